@@ -1,0 +1,1 @@
+//! Dicehall's dice language: parse, roll and explain.

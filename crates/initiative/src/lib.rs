@@ -1,0 +1,1 @@
+//! Dicehall's initiative plugin.

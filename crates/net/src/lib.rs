@@ -1,0 +1,1 @@
+//! Dicehall's telnet, TLS and web connections.

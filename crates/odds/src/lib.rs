@@ -1,0 +1,1 @@
+//! Exact odds and charts for Dicehall's dice language.

@@ -1,0 +1,1 @@
+//! Dicehall's SQLite storage.

@@ -1,0 +1,1 @@
+//! Dicehall's players, rooms, commands and plugin interface.

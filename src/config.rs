@@ -1,0 +1,154 @@
+//! Settings: flags win over `DICEHALL_*` variables, those over the config file, and that over the defaults.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use serde::de::DeserializeOwned;
+use toml::{Table, Value};
+
+const DEFAULTS: &str = include_str!("../config/dicehall.toml");
+const PREFIX: &str = "DICEHALL_";
+const FILE_VARIABLE: &str = "DICEHALL_CONFIG";
+/// Read from the working folder when no file is named.
+const LOCAL_FILE: &str = "dicehall.toml";
+/// Tables whose keys are the admin's own names.
+const OPEN_TABLES: [&str; 2] = ["dice.macros", "dice.custom"];
+
+/// The merged settings. The defaults define which settings exist and the type of each.
+pub struct Config {
+    settings: Table,
+}
+
+impl Config {
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let mut settings: Table = DEFAULTS.parse().context("the built-in config is wrong")?;
+        let file = file
+            .map(Path::to_path_buf)
+            .or_else(|| std::env::var_os(FILE_VARIABLE).map(PathBuf::from))
+            .or_else(|| Some(PathBuf::from(LOCAL_FILE)).filter(|path| path.is_file()));
+        if let Some(path) = file {
+            merge_file(&mut settings, &path)
+                .with_context(|| format!("in the config file {}", path.display()))?;
+        }
+        for (name, value) in std::env::vars_os() {
+            let name = name.to_string_lossy();
+            if name.starts_with(PREFIX) && name != FILE_VARIABLE {
+                set_from_variable(&mut settings, &name, &value.to_string_lossy())?;
+            }
+        }
+        Ok(Self { settings })
+    }
+
+    /// Overrides a top-level setting, if its flag was given.
+    pub fn set_flag(&mut self, key: &str, value: Option<String>) {
+        if let Some(value) = value {
+            self.settings.insert(key.to_owned(), Value::String(value));
+        }
+    }
+
+    /// A top-level setting or a whole section.
+    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
+        let value = self
+            .settings
+            .get(key)
+            .with_context(|| format!("there is no setting `{key}`"))?;
+        value.clone().try_into().map_err(|error: toml::de::Error| {
+            let cause = error.to_string().trim().replace('\n', " ");
+            anyhow!("invalid setting under `{key}`: {cause}")
+        })
+    }
+}
+
+fn merge_file(settings: &mut Table, path: &Path) -> Result<()> {
+    let text = std::fs::read_to_string(path)?;
+    merge(settings, text.trim_start_matches('\u{feff}').parse()?, "")
+}
+
+fn merge(settings: &mut Table, given: Table, section: &str) -> Result<()> {
+    for (key, value) in given {
+        let name = if section.is_empty() {
+            key.clone()
+        } else {
+            format!("{section}.{key}")
+        };
+        if OPEN_TABLES.contains(&section) {
+            match value {
+                Value::String(body) if body.is_empty() => settings.remove(&key),
+                Value::String(_) => settings.insert(key, value),
+                Value::Integer(number) => settings.insert(key, number.to_string().into()),
+                _ => bail!("the setting `{name}` must be text in quotes"),
+            };
+            continue;
+        }
+        match (settings.get_mut(&key), value) {
+            (Some(Value::Table(inner)), Value::Table(given)) => merge(inner, given, &name)?,
+            (Some(slot), value) => replace(slot, value, &name)?,
+            (None, _) => bail!(
+                "unknown setting `{name}`{}",
+                suggestion(&key, settings.keys())
+            ),
+        }
+    }
+    Ok(())
+}
+
+fn replace(slot: &mut Value, value: Value, name: &str) -> Result<()> {
+    if !slot.same_type(&value) {
+        bail!(
+            "the setting `{name}` must be of type {}, like {slot}, not {value}",
+            slot.type_str()
+        );
+    }
+    if value.as_integer().is_some_and(i64::is_negative) {
+        bail!("the setting `{name}` cannot be negative");
+    }
+    *slot = value;
+    Ok(())
+}
+
+fn set_from_variable(settings: &mut Table, variable: &str, text: &str) -> Result<()> {
+    let mut slots = Vec::new();
+    collect_variables(settings, PREFIX, &mut slots);
+    let Some((_, slot)) = slots.iter_mut().find(|(name, _)| name == variable) else {
+        let known = slots.iter().map(|(name, _)| name);
+        bail!(
+            "unknown setting in the variable {variable}{}",
+            suggestion(variable, known)
+        );
+    };
+    let value = match slot {
+        Value::String(_) => text.into(),
+        Value::Array(_) => {
+            let items = text
+                .split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty());
+            Value::Array(items.map(Value::from).collect())
+        }
+        _ => text.parse().unwrap_or_else(|_| text.into()),
+    };
+    replace(slot, value, variable)
+}
+
+fn collect_variables<'a>(
+    table: &'a mut Table,
+    prefix: &str,
+    slots: &mut Vec<(String, &'a mut Value)>,
+) {
+    for (key, value) in table.iter_mut() {
+        let name = format!("{prefix}{}", key.to_uppercase());
+        match value {
+            Value::Table(inner) => collect_variables(inner, &format!("{name}_"), slots),
+            _ => slots.push((name, value)),
+        }
+    }
+}
+
+fn suggestion<'a>(wrong: &str, known: impl Iterator<Item = &'a String>) -> String {
+    known
+        .map(|name| (strsim::damerau_levenshtein(wrong, name), name))
+        .filter(|(distance, _)| *distance <= 3)
+        .min()
+        .map(|(_, name)| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
+}
