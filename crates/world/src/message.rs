@@ -1,0 +1,214 @@
+//! What the game shows, before any transport has turned it into bytes.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Time;
+
+/// How a piece of text is set off. Colour only ever adds to what the words say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    Plain,
+    Strong,
+    Faint,
+    Name,
+    Good,
+    Bad,
+    Special,
+    /// The game's own mark, such as `[Roll 17]`. Only here may a reserved tag stand, so never
+    /// give this style to a player's text.
+    Tag,
+    /// Plain, and like `Tag` left as it is. For text that goes back to its own author alone.
+    Verbatim,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Span {
+    pub style: Style,
+    pub text: Cow<'static, str>,
+}
+
+/// One line of styled text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Line(pub Vec<Span>);
+
+impl Line {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn push(&mut self, style: Style, text: impl Into<Cow<'static, str>>) {
+        self.0.push(Span {
+            style,
+            text: text.into(),
+        });
+    }
+
+    #[must_use]
+    pub fn styled(mut self, style: Style, text: impl Into<Cow<'static, str>>) -> Self {
+        self.push(style, text);
+        self
+    }
+
+    #[must_use]
+    pub fn plain(self, text: impl Into<Cow<'static, str>>) -> Self {
+        self.styled(Style::Plain, text)
+    }
+}
+
+impl From<String> for Line {
+    fn from(text: String) -> Self {
+        Self::new().plain(text)
+    }
+}
+
+impl From<&'static str> for Line {
+    fn from(text: &'static str) -> Self {
+        Self::new().plain(text)
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|span| out.write_str(&span.text))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Info,
+    Error,
+    Talk,
+    /// A result, such as a roll. Never wrapped.
+    Result,
+    /// Laid out already, as a chart or a caret under a fault is. Never wrapped.
+    Fixed,
+    /// A question, shown with no line end.
+    Prompt,
+}
+
+/// Structured data for GMCP clients and the web page. It becomes JSON only if a reader wants it.
+pub struct Data {
+    pub package: &'static str,
+    body: Box<dyn Fn() -> serde_json::Value>,
+}
+
+impl Data {
+    pub fn new(package: &'static str, body: impl Fn() -> serde_json::Value + 'static) -> Self {
+        Self {
+            package,
+            body: Box::new(body),
+        }
+    }
+
+    pub fn body(&self) -> serde_json::Value {
+        (self.body)()
+    }
+}
+
+/// Lines for people, data for programs, or both.
+///
+/// By the time a transport gets one, no line holds a control code or a forged tag.
+pub struct Message {
+    pub kind: Kind,
+    pub lines: Vec<Line>,
+    /// What a screen reader gets in place of `lines`, where those lean on symbols.
+    pub spoken: Option<Vec<Line>>,
+    pub data: Option<Data>,
+    /// Set on what `recall` can replay, so that a client can ask for all that came after it.
+    pub at: Option<Time>,
+}
+
+impl Message {
+    pub fn new<L: Into<Line>>(kind: Kind, lines: impl IntoIterator<Item = L>) -> Self {
+        let lines = lines.into_iter().map(Into::into).collect();
+        Self {
+            kind,
+            lines,
+            spoken: None,
+            data: None,
+            at: None,
+        }
+    }
+
+    /// Plain text, split at its line breaks.
+    pub fn text(kind: Kind, text: &str) -> Self {
+        Self::new(kind, text.lines().map(str::to_owned))
+    }
+
+    /// Data with no text beside it.
+    pub fn data(package: &'static str, body: serde_json::Value) -> Self {
+        Self::new::<Line>(Kind::Info, []).with_data(Data::new(package, move || body.clone()))
+    }
+
+    #[must_use]
+    pub fn with_data(mut self, data: Data) -> Self {
+        self.data = Some(data);
+        self
+    }
+
+    #[must_use]
+    pub fn with_time(mut self, at: Time) -> Self {
+        self.at = Some(at);
+        self
+    }
+
+    /// The lines that this screen gets.
+    pub fn lines_for(&self, screen: Screen) -> &[Line] {
+        match &self.spoken {
+            Some(spoken) if screen.screenreader => spoken,
+            _ => &self.lines,
+        }
+    }
+}
+
+impl From<Line> for Message {
+    fn from(line: Line) -> Self {
+        Self::new(Kind::Info, [line])
+    }
+}
+
+impl From<String> for Message {
+    fn from(text: String) -> Self {
+        Self::text(Kind::Info, &text)
+    }
+}
+
+impl From<&str> for Message {
+    fn from(text: &str) -> Self {
+        Self::text(Kind::Info, text)
+    }
+}
+
+/// What a connection can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Screen {
+    /// Columns, within [`Screen::WIDTHS`].
+    pub width: u16,
+    pub color: bool,
+    pub ascii: bool,
+    /// No charts, rules, boxes or wrapping: only sentences.
+    pub screenreader: bool,
+    /// Whether it takes [`Data`].
+    pub data: bool,
+}
+
+impl Screen {
+    pub const WIDTHS: std::ops::RangeInclusive<u16> = 20..=1000;
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Self {
+            width: 80,
+            color: false,
+            ascii: false,
+            screenreader: false,
+            data: false,
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Moments and spans of time, as they are stored and as people read them.
+
+use std::fmt;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+/// Microseconds since 1970. It prints as `2026-12-25 19:30:05 UTC`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Time(pub i64);
+
+impl Time {
+    pub fn now() -> Self {
+        Self(micros(
+            SystemTime::now()
+                .duration_since(UNIX_EPOCH)
+                .unwrap_or_default(),
+        ))
+    }
+
+    #[must_use]
+    pub fn plus(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(micros(span)))
+    }
+
+    #[must_use]
+    pub fn minus(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(micros(span)))
+    }
+
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_micros(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
+    }
+
+    /// As `2026-12-25T19:30:05Z`.
+    pub fn rfc3339(self) -> String {
+        self.format("%Y-%m-%dT%H:%M:%SZ")
+    }
+
+    /// By a `strftime` pattern, in UTC.
+    pub fn format(self, pattern: &'static str) -> String {
+        Timestamp::from_microsecond(self.0)
+            .unwrap_or_default()
+            .strftime(pattern)
+            .to_string()
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.format("%Y-%m-%d %H:%M:%S UTC"))
+    }
+}
+
+fn micros(span: Duration) -> i64 {
+    span.as_micros().try_into().unwrap_or(i64::MAX)
+}
+
+/// A span in its largest whole unit: `5 minutes`, `1 day`.
+pub fn roughly(span: Duration) -> String {
+    let seconds = span.as_secs();
+    let (size, unit) = [(86_400, "day"), (3_600, "hour"), (60, "minute")]
+        .into_iter()
+        .find(|(size, _)| seconds >= *size)
+        .unwrap_or((1, "second"));
+    crate::words::counted(seconds / size, unit)
+}
