@@ -1,0 +1,98 @@
+//! The switchboard's side of one connection.
+
+use std::sync::{Arc, Mutex};
+
+use bytes::BytesMut;
+use dicehall_world::{Kind, Screen};
+
+use crate::link::Link;
+use crate::render::Renderings;
+use crate::shared::lock;
+use crate::telnet::Options;
+use crate::web;
+
+/// Room for a usual batch, so that the buffer seldom grows.
+const FIRST_CAPACITY: usize = 1000;
+
+pub enum Dialect {
+    Telnet(Arc<Mutex<Options>>),
+    Web,
+}
+
+pub struct Client {
+    pub link: Arc<Link>,
+    pub screen: Screen,
+    dialect: Dialect,
+    /// This delivery's bytes, which go to the link in one piece.
+    batch: BytesMut,
+    /// Whether the last text sent had no line end.
+    after_prompt: bool,
+}
+
+impl Client {
+    pub fn new(link: Arc<Link>, dialect: Dialect, screen: Screen) -> Self {
+        Self {
+            link,
+            screen,
+            dialect,
+            batch: BytesMut::new(),
+            after_prompt: false,
+        }
+    }
+
+    pub fn has_batch(&self) -> bool {
+        !self.batch.is_empty()
+    }
+
+    pub fn show(&mut self, message: &mut Renderings<'_>) {
+        if self.batch.len() > self.link.max_queued() {
+            // The link will drop this client, so more would only use up memory.
+            return;
+        }
+        if self.batch.is_empty() {
+            self.batch.reserve(FIRST_CAPACITY);
+        }
+        let Dialect::Telnet(options) = &self.dialect else {
+            return self.batch.extend_from_slice(message.web(self.screen));
+        };
+        if let Some(package) = message.package()
+            && self.screen.data
+            && lock(options).wants(package)
+        {
+            self.batch.extend_from_slice(message.gmcp());
+        }
+        let is_prompt = message.kind() == Kind::Prompt;
+        let text = message.text(self.screen);
+        if text.is_empty() {
+            return;
+        }
+        if std::mem::replace(&mut self.after_prompt, is_prompt) {
+            self.batch.extend_from_slice(b"\r\n");
+        }
+        self.batch.extend_from_slice(text);
+        if is_prompt {
+            lock(options).end_prompt(&mut self.batch);
+        }
+    }
+
+    pub fn hide_input(&mut self, hide: bool) {
+        match &self.dialect {
+            Dialect::Telnet(options) => lock(options).hide_input(hide, &mut self.batch),
+            Dialect::Web => web::json::write_hide_input(hide, &mut self.batch),
+        }
+    }
+
+    pub fn flush(&mut self) {
+        self.link.send(std::mem::take(&mut self.batch));
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        if self.after_prompt {
+            self.batch.extend_from_slice(b"\r\n");
+        }
+        self.flush();
+        self.link.close();
+    }
+}

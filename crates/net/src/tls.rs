@@ -1,0 +1,117 @@
+//! Telnet inside TLS.
+
+use std::net::IpAddr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpStream;
+use tokio::time::timeout;
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio_rustls::rustls::{self, ServerConfig};
+
+use crate::gate::Refusal;
+use crate::listen::{Door, say_and_close};
+use crate::shared::Shared;
+use crate::socket::Socket;
+use crate::{TlsSettings, telnet};
+
+/// A certificate and its key, ready to serve.
+#[derive(Clone)]
+pub struct Tls {
+    acceptor: TlsAcceptor,
+    handshake_time: Duration,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TlsError {
+    #[error("the setting `tls.{0}` must name a PEM file")]
+    Unset(&'static str),
+    #[error("cannot read the TLS {setting} {path}: {cause}")]
+    Unreadable {
+        setting: &'static str,
+        path: PathBuf,
+        cause: std::io::Error,
+    },
+    #[error("{0} holds no certificate in PEM format")]
+    NoCertificate(PathBuf),
+    #[error("{0} holds no private key in PEM format, or only an encrypted one")]
+    NoKey(PathBuf),
+    #[error("cannot use the certificate {certificate} with the key {key}: {cause}")]
+    Unusable {
+        certificate: PathBuf,
+        key: PathBuf,
+        cause: String,
+    },
+}
+
+impl Tls {
+    pub fn load(settings: &TlsSettings) -> Result<Self, TlsError> {
+        let TlsSettings {
+            certificate, key, ..
+        } = settings;
+        let chain = CertificateDer::pem_slice_iter(&read("certificate", certificate)?)
+            .collect::<Result<Vec<_>, _>>()
+            .ok()
+            .filter(|chain| !chain.is_empty())
+            .ok_or_else(|| TlsError::NoCertificate(certificate.clone()))?;
+        let secret = PrivateKeyDer::from_pem_slice(&read("key", key)?)
+            .map_err(|_| TlsError::NoKey(key.clone()))?;
+        // ring lacks post-quantum key exchange, but the other provider is a far heavier build.
+        #[allow(deprecated)]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let config = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .and_then(|builder| {
+                builder
+                    .with_no_client_auth()
+                    .with_single_cert(chain, secret)
+            })
+            .map_err(|error| TlsError::Unusable {
+                certificate: certificate.clone(),
+                key: key.clone(),
+                cause: error.to_string(),
+            })?;
+        Ok(Self {
+            acceptor: Arc::new(config).into(),
+            handshake_time: settings.handshake_seconds.0,
+        })
+    }
+}
+
+fn read(setting: &'static str, path: &Path) -> Result<Vec<u8>, TlsError> {
+    if path.as_os_str().is_empty() {
+        return Err(TlsError::Unset(setting));
+    }
+    std::fs::read(path).map_err(|cause| TlsError::Unreadable {
+        setting,
+        path: path.to_owned(),
+        cause,
+    })
+}
+
+impl Door for Tls {
+    async fn serve(self, socket: Socket, peer: IpAddr, shared: Arc<Shared>) {
+        let handshake = timeout(self.handshake_time, self.acceptor.accept(socket));
+        let connection = match Box::pin(shared.stopping.run_until_cancelled(handshake)).await {
+            Some(Ok(Ok(stream))) => telnet::open(stream, peer, shared.clone()),
+            Some(Ok(Err(error))) => return tracing::debug!(%peer, %error, "TLS handshake failed"),
+            Some(Err(_)) => return tracing::debug!(%peer, "TLS handshake timed out"),
+            None => return,
+        };
+        connection.run().await;
+    }
+
+    fn notice(&self, _: Refusal) -> Option<String> {
+        None
+    }
+
+    async fn refuse(self, stream: TcpStream, refusal: Refusal) {
+        if let Ok(stream) = self.acceptor.accept(stream).await {
+            say_and_close(stream, format!("{refusal}\r\n")).await;
+        }
+    }
+}
