@@ -134,3 +134,126 @@ impl Painter<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use unicode_width::UnicodeWidthStr;
+
+    use super::*;
+
+    fn narrow() -> Screen {
+        Screen {
+            width: 20,
+            ..Screen::default()
+        }
+    }
+
+    fn shown(kind: Kind, line: impl Into<Line>, screen: Screen) -> String {
+        let mut out = BytesMut::new();
+        write(kind, &[line.into()], Layout::new(kind, screen), &mut out);
+        String::from_utf8(out.to_vec()).unwrap()
+    }
+
+    #[test]
+    fn continuations_hang() {
+        let wrapped = shown(Kind::Talk, "  one two three four five six", narrow());
+        assert_eq!(wrapped, "  one two three four\r\n    five six\r\n");
+        let padded = shown(Kind::Talk, "Bob                  [Roll 1]", narrow());
+        assert_eq!(padded, "Bob\r\n  [Roll 1]\r\n");
+    }
+
+    #[test]
+    fn width_is_counted_in_columns() {
+        let accents = "e\u{301}".repeat(20);
+        assert_eq!(
+            shown(Kind::Talk, accents.clone(), narrow()),
+            accents + "\r\n"
+        );
+        let wide = shown(Kind::Talk, "骰".repeat(12), narrow());
+        assert_eq!(
+            wide,
+            format!("{}\r\n  {}\r\n", "骰".repeat(9), "骰".repeat(3))
+        );
+    }
+
+    #[test]
+    fn results_charts_and_screen_readers_are_not_wrapped() {
+        let reader = Screen {
+            screenreader: true,
+            ..narrow()
+        };
+        let long = "word ".repeat(30);
+        for (kind, screen) in [
+            (Kind::Result, narrow()),
+            (Kind::Fixed, narrow()),
+            (Kind::Talk, reader),
+        ] {
+            assert_eq!(shown(kind, long.clone(), screen), format!("{long}\r\n"));
+        }
+    }
+
+    #[test]
+    fn empty_lines_stay_and_prompts_stay_open() {
+        assert_eq!(shown(Kind::Info, "", narrow()), "\r\n");
+        assert_eq!(
+            shown(Kind::Prompt, "Type the new password: ", narrow()),
+            "Type the new\r\n  password: "
+        );
+    }
+
+    #[test]
+    fn colour_takes_no_room_and_ends_with_each_row() {
+        let line = Line::new()
+            .plain("one two ")
+            .styled(Style::Strong, "three four five");
+        assert_eq!(
+            shown(
+                Kind::Talk,
+                line,
+                Screen {
+                    color: true,
+                    ..narrow()
+                }
+            ),
+            "one two \x1b[1mthree four\x1b[0m\r\n  \x1b[1mfive\x1b[0m\r\n"
+        );
+    }
+
+    #[test]
+    fn no_character_transliterates_to_a_control_code() {
+        let ascii = Screen {
+            ascii: true,
+            ..narrow()
+        };
+        assert_eq!(shown(Kind::Talk, "Zoë’s café", ascii), "Zoe's cafe\r\n");
+        let all = shown(
+            Kind::Fixed,
+            ('\u{80}'..='\u{1ffff}').collect::<String>(),
+            ascii,
+        );
+        let line = all.strip_suffix("\r\n").unwrap();
+        assert!(line.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn wrapping_fits_hangs_and_loses_nothing(
+            texts in prop::collection::vec("[ a-cé骰🎲\u{301}]{0,40}", 0..5),
+            width in 20..40_u16,
+        ) {
+            let line = texts.iter().fold(Line::new(), |line, text| line.plain(text.clone()));
+            let wrapped = shown(Kind::Talk, line, Screen { width, ..narrow() });
+            prop_assert!(wrapped.lines().all(|row| row.width() <= width.into()), "{wrapped:?}");
+            prop_assert!(wrapped.lines().skip(1).all(|row| row.starts_with("  ")));
+            prop_assert_eq!(wrapped.replace([' ', '\r', '\n'], ""), texts.concat().replace(' ', ""));
+        }
+    }
+}
