@@ -1,0 +1,514 @@
+//! The macros and custom dice that a spec may name.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use crate::error::{Error, ErrorKind, Limit, Result, Span};
+use crate::lex::{Kind, Lexer, Token};
+use crate::limits::Limits;
+use crate::number::Number;
+use crate::parse::{check_macro, names_used, parse_faces};
+use crate::text::{
+    MAX_NAME_BYTES, MAX_NAME_CHARS, folded, is_digit_name, is_word, name_key, nearest, printable,
+    quoted,
+};
+use crate::tree::{Comparison, Die, Run};
+
+/// The body of the built-in macro `d`, for listing it.
+pub const D_BODY: &str = "@[1_>]";
+const RESERVED: [&str; 3] = ["d", "x", "vs"];
+const USUAL_DIE: &str = "d6";
+
+static FUDGE: LazyLock<Option<Die>> =
+    LazyLock::new(|| Die::build(Some("F".into()), [Run::between(-Number::ONE, Number::ONE)]).ok());
+
+/// A name, and the text that it stands for.
+#[derive(Debug)]
+pub struct Macro {
+    name: String,
+    body: String,
+    folded: String,
+    /// The kind and the bytes of the first two tokens, which each use looks at.
+    opening: [(Kind, Span); 2],
+    ends_with_operator: bool,
+    ends_with_d: bool,
+    may_pull: bool,
+}
+
+impl Macro {
+    fn new(name: &str, body: &str) -> Self {
+        let body = printable(body).trim().to_owned();
+        let folded = folded(&body).into_owned();
+        let mut lexer = Lexer::new(&folded, &folded);
+        let tokens: Vec<Token> =
+            std::iter::from_fn(|| Some(lexer.token()).filter(|token| token.kind != Kind::End))
+                .collect();
+        let opening = [0, 1].map(|index| {
+            tokens
+                .get(index)
+                .map_or((Kind::End, Span::default()), |token| {
+                    (token.kind, token.span)
+                })
+        });
+        let ends_with_operator = tokens.last().is_some_and(|last| match last.kind {
+            Kind::Compare(comparison) => comparison != Comparison::Above,
+            Kind::Plus | Kind::Minus | Kind::Operator(_) | Kind::Range | Kind::At => true,
+            _ => last.is_word("x") || last.is_word("vs"),
+        });
+        let ends_with_d = tokens.last().is_some_and(|last| last.is_word("d"));
+        let after = tokens.iter().skip(1).map(Some).chain([None]);
+        let may_pull = tokens.iter().zip(after).any(|(token, next)| {
+            matches!(token.kind, Kind::Pull(_))
+                || token.text == ">" && !next.is_some_and(Token::is_number)
+        });
+        Self {
+            name: name.to_owned(),
+            body,
+            folded,
+            opening,
+            ends_with_operator,
+            ends_with_d,
+            may_pull,
+        }
+    }
+
+    /// The name, as it was typed when defined.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn body(&self) -> &str {
+        &self.body
+    }
+
+    pub(crate) fn folded(&self) -> &str {
+        &self.folded
+    }
+
+    pub(crate) fn first_tokens(&self) -> [Token<'_>; 2] {
+        self.opening.map(|(kind, span)| {
+            let text = self.folded.get(span.range()).unwrap_or_default();
+            Token {
+                kind,
+                text,
+                span,
+                gap: Default::default(),
+                frame: 0,
+            }
+        })
+    }
+
+    pub(crate) fn ends_with_operator(&self) -> bool {
+        self.ends_with_operator
+    }
+
+    pub(crate) fn ends_with_d(&self) -> bool {
+        self.ends_with_d
+    }
+
+    pub(crate) fn may_pull(&self) -> bool {
+        self.may_pull
+    }
+}
+
+/// A die with a name.
+#[derive(Debug)]
+pub struct CustomDie {
+    faces: String,
+    die: Die,
+}
+
+impl CustomDie {
+    /// The name, without its `d`.
+    pub fn name(&self) -> &str {
+        self.die.name().unwrap_or_default()
+    }
+
+    /// The faces, as they were typed.
+    pub fn faces(&self) -> &str {
+        &self.faces
+    }
+
+    pub fn die(&self) -> &Die {
+        &self.die
+    }
+}
+
+/// Something looked up in a book, and whether it was in the personal layer.
+pub(crate) struct Found<'a, T> {
+    pub item: &'a T,
+    pub personal: bool,
+}
+
+impl<T> Clone for Found<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Found<'_, T> {}
+
+#[derive(Clone, Debug, Default)]
+struct Layer {
+    macros: BTreeMap<String, Arc<Macro>>,
+    dice: BTreeMap<String, Arc<CustomDie>>,
+    default_die: Option<String>,
+}
+
+/// Macros, custom dice and a default die. Cloning one copies nothing.
+///
+/// A book is game-wide, or is a personal layer over a game-wide one. Look-ups see both layers;
+/// changes and lists touch only the book's own. Names ignore case.
+#[derive(Clone, Debug, Default)]
+pub struct Book {
+    own: Arc<Layer>,
+    game: Option<Arc<Layer>>,
+}
+
+impl Book {
+    /// An empty game-wide book. `d`, `d%` and `dF` are built in.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty personal layer over this book.
+    #[must_use]
+    pub fn personal(&self) -> Self {
+        Self::new().over(self)
+    }
+
+    /// This book's own layer as a personal one over `game`, as when the game's macros have changed.
+    #[must_use]
+    pub fn over(&self, game: &Self) -> Self {
+        Self {
+            own: Arc::clone(&self.own),
+            game: Some(Arc::clone(&game.own)),
+        }
+    }
+
+    /// Checks a macro and adds it. Gives back the one it replaced. An error's span is in `body`.
+    pub fn define(
+        &mut self,
+        name: &str,
+        body: &str,
+        limits: &Limits,
+    ) -> Result<Option<Arc<Macro>>> {
+        let mut changed = self.clone();
+        let replaced = changed.define_unchecked(name, body, limits)?;
+        changed.check(name, limits, &mut 0)?;
+        *self = changed;
+        Ok(replaced)
+    }
+
+    /// Adds a macro whose name and size are sound, whatever its body says.
+    pub(crate) fn define_unchecked(
+        &mut self,
+        name: &str,
+        body: &str,
+        limits: &Limits,
+    ) -> Result<Option<Arc<Macro>>> {
+        let name = folded(name.trim());
+        if !is_word(&name) || name.chars().count() > MAX_NAME_CHARS {
+            return Err(refusal(format!(
+                "a macro's name is 1 to {MAX_NAME_CHARS} letters, so {} will not do",
+                quoted(&name)
+            )));
+        }
+        if RESERVED.contains(&&*name_key(&name)) {
+            return Err(refusal(format!(
+                "{} is a reserved word, and cannot be a macro's name",
+                quoted(&name)
+            )));
+        }
+        check_length(body, limits)?;
+        let definition = Macro::new(&name, body);
+        if definition.opening[0].0 == Kind::End {
+            return Err(refusal(format!(
+                "the macro {} needs a body, as in `{name}=1d4+1`",
+                quoted(&name)
+            )));
+        }
+        Ok(self.insert(definition))
+    }
+
+    pub(crate) fn check(&self, name: &str, limits: &Limits, spent: &mut usize) -> Result<()> {
+        self.get_macro(name).map_or(Ok(()), |definition| {
+            check_macro(definition, self, limits, spent)
+        })
+    }
+
+    /// Adds a stored macro with no checks, so order does not matter. If it is wrong, its uses fail.
+    pub fn load_macro(&mut self, name: &str, body: &str) {
+        if !RESERVED.contains(&&*name_key(name)) {
+            self.insert(Macro::new(name, body));
+        }
+    }
+
+    fn insert(&mut self, definition: Macro) -> Option<Arc<Macro>> {
+        let key = name_key(&definition.name).into_owned();
+        Arc::make_mut(&mut self.own)
+            .macros
+            .insert(key, Arc::new(definition))
+    }
+
+    /// Removes a macro of this layer, even if others use it.
+    pub fn delete(&mut self, name: &str) -> Option<Arc<Macro>> {
+        Arc::make_mut(&mut self.own)
+            .macros
+            .remove(&*name_key(name.trim()))
+    }
+
+    /// The macro that this name means, from either layer.
+    pub fn get_macro(&self, name: &str) -> Option<&Macro> {
+        self.find_macro(name.trim()).map(|found| found.item)
+    }
+
+    /// The macro of this name in this layer.
+    pub fn own_macro(&self, name: &str) -> Option<&Macro> {
+        self.own
+            .macros
+            .get(&*name_key(name.trim()))
+            .map(Arc::as_ref)
+    }
+
+    /// This layer's macros, by name.
+    pub fn macros(&self) -> impl ExactSizeIterator<Item = &Macro> {
+        self.own.macros.values().map(Arc::as_ref)
+    }
+
+    /// The macros of this layer that name this one directly. Ask before deleting it.
+    pub fn users_of_macro(&self, name: &str) -> Vec<&str> {
+        self.users(name.trim(), |definition| names_used(definition, self).0)
+    }
+
+    /// The macros of this layer that name this die directly. Ask before deleting it.
+    pub fn users_of_die(&self, name: &str) -> Vec<&str> {
+        let name = self.get_die(name).map_or(name, CustomDie::name);
+        self.users(name, |definition| names_used(definition, self).1)
+    }
+
+    fn users(&self, name: &str, used: impl Fn(&Macro) -> Vec<String>) -> Vec<&str> {
+        let key = name_key(name);
+        let uses = |definition: &&Macro| {
+            name_key(&definition.folded).contains(&*key)
+                && used(definition).iter().any(|name| name_key(name) == key)
+        };
+        self.macros().filter(uses).map(Macro::name).collect()
+    }
+
+    /// Checks a die and adds it. Gives back the one it replaced. An error's span is in `faces`.
+    ///
+    /// `Swing` and `dSwing` name the same die: a leading small `d` is always taken off.
+    pub fn define_die(
+        &mut self,
+        name: &str,
+        faces: &str,
+        limits: &Limits,
+    ) -> Result<Option<Arc<CustomDie>>> {
+        let name = folded(name.trim());
+        self.insert_die(without_d(&name), faces, limits)
+    }
+
+    /// Adds a stored die, under exactly its [`CustomDie::name`]. It fails only for text that
+    /// [`define_die`](Self::define_die) would never have accepted.
+    pub fn load_die(&mut self, name: &str, faces: &str) -> Result<()> {
+        let limits = Limits {
+            max_spec_bytes: usize::MAX,
+            max_tokens: 1 << 24,
+            ..Limits::default()
+        };
+        self.insert_die(name, faces, &limits).map(drop)
+    }
+
+    fn insert_die(
+        &mut self,
+        name: &str,
+        faces: &str,
+        limits: &Limits,
+    ) -> Result<Option<Arc<CustomDie>>> {
+        if !(is_word(name) || is_digit_name(name)) || name.chars().count() >= MAX_NAME_CHARS {
+            let most = MAX_NAME_CHARS - 1;
+            return Err(refusal(format!(
+                "a die's name is 1 to {most} letters, or digits with a leading zero, so {} will not do",
+                quoted(name)
+            )));
+        }
+        if ["f", "h", "l"].contains(&&*name_key(name)) {
+            return Err(refusal(format!(
+                "`d{name}` is built in, and cannot be a custom die"
+            )));
+        }
+        check_length(faces, limits)?;
+        let faces = printable(faces).trim().to_owned();
+        // A die stays in memory, so its repeats may not make it larger than it could be typed.
+        let die = parse_faces(
+            name,
+            &faces,
+            &limits.with_max_tokens(limits.max_tokens.min(limits.max_spec_bytes)),
+        )?;
+        Ok(Arc::make_mut(&mut self.own).dice.insert(
+            name_key(name).into_owned(),
+            Arc::new(CustomDie { faces, die }),
+        ))
+    }
+
+    /// Removes a die of this layer, even if macros use it.
+    pub fn delete_die(&mut self, name: &str) -> Option<Arc<CustomDie>> {
+        let key = name_key(self.own_die(name)?.name()).into_owned();
+        Arc::make_mut(&mut self.own).dice.remove(&key)
+    }
+
+    /// The custom die that this name means, with or without its `d`, from either layer.
+    pub fn get_die(&self, name: &str) -> Option<&CustomDie> {
+        self.own_die(name).or_else(|| self.game.as_ref()?.die(name))
+    }
+
+    /// The custom die of this name in this layer.
+    pub fn own_die(&self, name: &str) -> Option<&CustomDie> {
+        self.own.die(name)
+    }
+
+    /// This layer's custom dice, by name.
+    pub fn dice(&self) -> impl ExactSizeIterator<Item = &CustomDie> {
+        self.own.dice.values().map(Arc::as_ref)
+    }
+
+    /// The die that a bare `d` rolls, such as `d6` or `dSwing`.
+    pub fn default_die(&self) -> &str {
+        let game = || self.game.as_ref()?.default_die.as_deref();
+        self.own
+            .default_die
+            .as_deref()
+            .or_else(game)
+            .unwrap_or(USUAL_DIE)
+    }
+
+    /// Sets the default die, if there is such a die: `d20`, `20`, `d%`, `dF`, `dSwing`.
+    pub fn set_default_die(&mut self, name: &str) -> Result<()> {
+        let (die, _) = self.resolve_die(&folded(name.trim()))?;
+        self.load_default_die(
+            &die.name()
+                .map_or_else(|| format!("d{}", die.size()), |name| format!("d{name}")),
+        );
+        Ok(())
+    }
+
+    /// Sets a stored default die with no checks. If there is no such die, a bare `d` fails.
+    pub fn load_default_die(&mut self, name: &str) {
+        Arc::make_mut(&mut self.own).default_die = Some(name.to_owned());
+    }
+
+    pub(crate) fn resolve_die(&self, name: &str) -> Result<(Die, bool)> {
+        let bare = name.strip_prefix(['d', 'D']).unwrap_or(name);
+        if let Some(found) = self.find_die(bare).or_else(|| self.find_die(name)) {
+            return Ok((found.item.clone(), found.personal));
+        }
+        let sides = if bare == "%" {
+            Ok(100)
+        } else {
+            bare.parse::<i64>()
+        };
+        let plain = sides
+            .ok()
+            .filter(|_| !is_digit_name(bare))
+            .and_then(|sides| Die::with_sides(Number::clamped(sides)).ok());
+        let message = || {
+            format!(
+                "{} cannot be the default die, as there is no such die; try `d6`, `dF` or a custom die",
+                quoted(name)
+            )
+        };
+        plain
+            .map(|die| (die, false))
+            .ok_or_else(|| Error::new(ErrorKind::UnknownName, Span::new(0, name.len()), message()))
+    }
+
+    fn find<'a, T>(
+        &'a self,
+        name: &str,
+        get: impl Fn(&'a Layer, &str) -> Option<&'a T>,
+    ) -> Option<Found<'a, T>> {
+        if name.len() > MAX_NAME_BYTES {
+            return None;
+        }
+        let key = name_key(name);
+        let own = get(&self.own, &key).map(|item| Found {
+            item,
+            personal: self.game.is_some(),
+        });
+        own.or_else(|| {
+            get(self.game.as_ref()?, &key).map(|item| Found {
+                item,
+                personal: false,
+            })
+        })
+    }
+
+    pub(crate) fn find_macro(&self, name: &str) -> Option<Found<'_, Macro>> {
+        self.find(name, |layer, key| layer.macros.get(key).map(Arc::as_ref))
+    }
+
+    /// The die with exactly this name after its `d`.
+    pub(crate) fn find_die(&self, name: &str) -> Option<Found<'_, Die>> {
+        if name.eq_ignore_ascii_case("f") {
+            return FUDGE.as_ref().map(|item| Found {
+                item,
+                personal: false,
+            });
+        }
+        self.find(name, |layer, key| {
+            layer.dice.get(key).map(|custom| &custom.die)
+        })
+    }
+
+    /// The macro or die that `wrong` is nearest to, and by how many slips.
+    pub(crate) fn nearest_name(&self, wrong: &str) -> Option<(usize, String)> {
+        let layers = || std::iter::once(&self.own).chain(&self.game);
+        let macros = layers()
+            .flat_map(|layer| layer.macros.values())
+            .map(|definition| definition.name.clone());
+        let dice = layers()
+            .flat_map(|layer| layer.dice.values())
+            .map(|custom| format!("d{}", custom.name()));
+        nearest(wrong, macros.chain(dice))
+    }
+}
+
+impl Layer {
+    fn die(&self, name: &str) -> Option<&CustomDie> {
+        let name = name.trim();
+        let names = [
+            without_d(name),
+            name,
+            name.strip_prefix('D').unwrap_or(name),
+        ];
+        names
+            .iter()
+            .find_map(|name| self.dice.get(&*name_key(name)))
+            .map(Arc::as_ref)
+    }
+}
+
+/// `dSwing` and `D00` lose their first letter; `Doom` keeps it.
+fn without_d(name: &str) -> &str {
+    let capital = || {
+        name.strip_prefix('D')
+            .filter(|rest| !rest.starts_with(char::is_lowercase))
+    };
+    name.strip_prefix('d').or_else(capital).unwrap_or(name)
+}
+
+fn check_length(text: &str, limits: &Limits) -> Result<()> {
+    if text.len() > limits.max_spec_bytes {
+        return Err(Error::limit(
+            Span::new(0, text.len()),
+            Limit::Bytes,
+            limits.max_spec_bytes,
+        ));
+    }
+    Ok(())
+}
+
+fn refusal(message: String) -> Error {
+    Error::new(ErrorKind::Definition, Span::default(), message)
+}

@@ -1,0 +1,234 @@
+//! Building trees in one canonical form, and asking simple things of them.
+
+use crate::number::{MathError, Number};
+use crate::tree::{Count, Faces, Modifier, Node, Operator, Run};
+
+impl Node {
+    /// Whether the node always gives exactly one number.
+    pub(crate) fn is_scalar(&self) -> bool {
+        use Node::*;
+        matches!(
+            self,
+            Number(_)
+                | Total(_)
+                | Product(..)
+                | Join(_)
+                | Call(..)
+                | Extreme(..)
+                | Check { .. }
+                | Bound(_)
+        )
+    }
+
+    /// A number as it could be typed: a third is `1/3`.
+    pub(crate) fn literal(value: Number) -> Self {
+        if value.decimals().is_some() {
+            return Self::Number(value);
+        }
+        let part = |whole| Self::Number(Number::clamped(whole));
+        Self::Product(
+            Box::new(part(value.numer())),
+            vec![(Operator::Over, part(value.denom()))],
+        )
+    }
+
+    pub(crate) fn totalled(self) -> Self {
+        if self.is_scalar() {
+            self
+        } else {
+            Self::Total(Box::new(self))
+        }
+    }
+
+    /// For a place that takes the total anyway.
+    pub(crate) fn bare(self) -> Self {
+        match self {
+            Self::Total(inner) => *inner,
+            other => other,
+        }
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        match self {
+            Self::Number(value) => Self::Number(-value),
+            Self::Negate(inner) => *inner,
+            other => Self::Negate(Box::new(other)),
+        }
+    }
+
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::Number(Number::ZERO))
+    }
+
+    /// The node inside any labels and bindings.
+    pub(crate) fn core(&self) -> &Self {
+        match self {
+            Self::Label(inner, _) | Self::Bind { body: inner, .. } => inner.core(),
+            other => other,
+        }
+    }
+
+    pub(crate) fn core_mut(&mut self) -> &mut Self {
+        match self {
+            Self::Label(inner, _) | Self::Bind { body: inner, .. } => inner.core_mut(),
+            other => other,
+        }
+    }
+
+    /// The parts of a list; any other node is its own only part.
+    pub(crate) fn parts(&self) -> &[Self] {
+        match self {
+            Self::List(parts) => parts,
+            other => std::slice::from_ref(other),
+        }
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::List(parts) => parts,
+            other => std::slice::from_mut(other),
+        }
+    }
+
+    pub(crate) fn modifiers(&self) -> &[Modifier] {
+        match self.core() {
+            Self::Pool(pool) => &pool.modifiers,
+            Self::Group { modifiers, .. } => modifiers,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn is_counted(&self) -> bool {
+        self.modifiers()
+            .iter()
+            .any(|modifier| matches!(modifier, Modifier::Count { .. }))
+    }
+
+    pub(crate) fn is_one_die(&self) -> bool {
+        matches!(self.core(), Self::Pool(pool) if matches!(pool.count, Count::Implied | Count::Fixed(1)))
+    }
+
+    pub(crate) fn has_dice(&self) -> bool {
+        let mut found = matches!(self, Self::Pool(_));
+        self.each_child(|child| found = found || child.has_dice());
+        found
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        let mut tallest = 0;
+        self.each_child(|child| tallest = tallest.max(child.height()));
+        tallest + 1
+    }
+
+    /// The total, if nothing in the node is rolled and it has no modifiers.
+    pub(crate) fn constant(&self) -> Result<Option<Number>, MathError> {
+        match self.fold() {
+            Ok(value) => Ok(Some(value)),
+            Err(None) => Ok(None),
+            Err(Some(error)) => Err(error),
+        }
+    }
+
+    /// Fails with `None` at the first part that is not constant.
+    fn fold(&self) -> Result<Number, Option<MathError>> {
+        let combine =
+            |parts: &[Self], step: &dyn Fn(Number, Number) -> Result<Number, MathError>| {
+                let (first, rest) = parts.split_first().ok_or(None)?;
+                rest.iter().try_fold(first.fold()?, |value, part| {
+                    Ok::<_, Option<MathError>>(step(value, part.fold()?)?)
+                })
+            };
+        Ok(match self {
+            Self::Number(value) => *value,
+            Self::List(parts) => combine(parts, &Number::plus)?,
+            Self::Join(parts) => combine(parts, &Number::join)?,
+            Self::Extreme(end, parts) => combine(parts, &|a, b| Ok(end.of(a, b)))?,
+            Self::Negate(inner) => -inner.fold()?,
+            Self::Total(inner) | Self::Label(inner, _) => inner.fold()?,
+            Self::Range(from, to) => Run::between(from.fold()?, to.fold()?).total()?,
+            Self::Repeat { count, item, .. } => item
+                .fold()?
+                .times(Number::whole(count.fixed().ok_or(None)?)?)?,
+            Self::Product(first, steps) => {
+                let mut value = first.fold()?;
+                for (operator, operand) in steps {
+                    value = operator.apply(value, operand.fold()?)?;
+                }
+                value
+            }
+            Self::Call(function, inner) => function.apply(inner.fold()?),
+            Self::Check {
+                roll,
+                comparison,
+                target,
+            } => comparison.holds(roll.fold()?, target.fold()?).into(),
+            Self::Pool(_) | Self::Group { .. } | Self::Bind { .. } | Self::Bound(_) => {
+                return Err(None);
+            }
+        })
+    }
+}
+
+/// Writes the walk over a node's children once for `&` and once for `&mut`.
+macro_rules! each_child {
+    ($name:ident $(, $mutable:tt)?) => {
+        impl Node {
+            /// Visits the nodes directly inside this one, in the order they are evaluated.
+            pub(crate) fn $name(& $($mutable)? self, mut visit: impl FnMut(& $($mutable)? Node)) {
+                match self {
+                    Node::Number(_) | Node::Bound(_) => {}
+                    Node::List(parts) | Node::Join(parts) | Node::Extreme(_, parts) => {
+                        for part in parts {
+                            visit(part);
+                        }
+                    }
+                    Node::Negate(inner)
+                    | Node::Total(inner)
+                    | Node::Call(_, inner)
+                    | Node::Label(inner, _)
+                    | Node::Group { members: inner, .. } => visit(inner),
+                    Node::Range(first, second)
+                    | Node::Check { roll: first, target: second, .. }
+                    | Node::Bind { value: first, body: second, .. } => {
+                        visit(first);
+                        visit(second);
+                    }
+                    Node::Product(first, steps) => {
+                        visit(first);
+                        for (_, operand) in steps {
+                            visit(operand);
+                        }
+                    }
+                    Node::Repeat { count, item, .. } => {
+                        if let Count::Rolled(count) = count {
+                            visit(count);
+                        }
+                        visit(item);
+                    }
+                    Node::Pool(crate::tree::Pool { count, faces, .. }) => {
+                        if let Count::Rolled(count) = count {
+                            visit(count);
+                        }
+                        if let Faces::Sides(faces) | Faces::List { list: faces, .. } = faces {
+                            visit(faces);
+                        }
+                    }
+                }
+            }
+        }
+    };
+}
+
+each_child!(each_child);
+each_child!(each_child_mut, mut);
+
+impl Count {
+    /// The count, if it is known before rolling.
+    pub fn fixed(&self) -> Option<u64> {
+        match self {
+            Self::Implied => Some(1),
+            Self::Fixed(count) => Some(*count),
+            Self::Rolled(_) => None,
+        }
+    }
+}

@@ -1,0 +1,389 @@
+//! Macros: whether a body is a unit or is spliced in, and the tokens that it pulls.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::value::never_closed;
+use super::words::{Meaning, leading_modifier, modifier_named};
+use super::{Frame, NAMED_USES, Parser, Shape, Term, Within};
+use crate::book::{Found, Macro};
+use crate::error::{Error, ErrorKind, Result};
+use crate::lex::{Bracket, Gap, Kind, Lexer, Token};
+use crate::spec::NoteKind;
+use crate::text::quoted;
+use crate::tree::Comparison;
+
+/// A body costs at least one token for this many bytes, as long words and gaps take time to read.
+const BYTES_PER_TOKEN: usize = 8;
+
+/// How a body begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Head {
+    /// `*2`, `_5`, `vs 15`
+    Operator,
+    /// `!`, `>=8`
+    Symbol,
+    /// `kh1`. Away from a pool, `f20` or `max(1,2)` means something else.
+    Letters,
+    /// `@[…]`, `d8`
+    Dice,
+    Sign,
+    Value,
+}
+
+type Pulled<'a> = SmallVec<[Token<'a>; 1]>;
+
+impl<'a> Parser<'a> {
+    /// How the body begins, looking through any macro that it begins with.
+    pub(super) fn head(&self, mut definition: &'a Macro) -> Head {
+        for _ in 0..self.limits.depth() {
+            let [first, second] = definition.first_tokens();
+            return match first.kind {
+                Kind::Operator(_) | Kind::Range => Head::Operator,
+                Kind::Compare(Comparison::Above) => Head::Value,
+                Kind::Bang | Kind::Compare(_) => Head::Symbol,
+                Kind::At => Head::Dice,
+                Kind::Plus | Kind::Minus => Head::Sign,
+                Kind::Word if modifier_named(first.text).is_some() && !second.is_paren() => {
+                    Head::Letters
+                }
+                Kind::Word => match self.meaning(first.text, &second) {
+                    Meaning::Macro(inner) => {
+                        definition = inner.item;
+                        continue;
+                    }
+                    Meaning::Times | Meaning::Versus => Head::Operator,
+                    Meaning::Dice(_) => Head::Dice,
+                    Meaning::Unknown
+                        if leading_modifier(first.text).is_some()
+                            && self.only_modifiers(first.text, &second) =>
+                    {
+                        Head::Letters
+                    }
+                    _ => Head::Value,
+                },
+                _ => Head::Value,
+            };
+        }
+        Head::Value
+    }
+
+    /// Whether the body cannot stand as a spec of its own.
+    pub(super) fn is_partial(&self, definition: &'a Macro) -> bool {
+        definition.ends_with_operator()
+            || matches!(self.head(definition), Head::Operator | Head::Symbol)
+    }
+
+    /// Whether the body carries on the term before it.
+    pub(super) fn continues_term(&self, definition: &'a Macro, before: Shape, gap: Gap) -> bool {
+        match self.head(definition) {
+            Head::Operator | Head::Symbol => true,
+            Head::Letters => {
+                let [first, _] = definition.first_tokens();
+                let rolls_alone = gap.space && self.book.find_macro(first.text).is_some();
+                before.takes_modifiers() && !gap.parts() && !rolls_alone
+            }
+            Head::Dice => gap.touches(),
+            Head::Sign => definition.ends_with_operator(),
+            Head::Value => false,
+        }
+    }
+
+    /// After a term: splices in any macro that carries it on, as in `2d20adv` and `3w8`.
+    #[inline]
+    pub(super) fn open_continuing_macros(&mut self, before: Shape) -> Result<()> {
+        while self.peek().kind == Kind::Word {
+            if before.takes_modifiers() && self.modifier_at(0, false).is_some() {
+                break;
+            }
+            let gap = self.peek().gap;
+            match self.meaning_at(0) {
+                Meaning::Macro(found) if self.continues_term(found.item, before, gap) => {
+                    self.expand(found, false)?;
+                    if let Some(first) = self.tokens.last_mut() {
+                        first.gap.space = false;
+                    }
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Before a term: splices in any macro that is not a whole spec.
+    #[inline]
+    pub(super) fn open_partial_macros(&mut self) -> Result<()> {
+        while self.peek().kind == Kind::Word {
+            let next = self.ahead(1);
+            let sides_follow = next.gap.touches() && (next.is_number() || next.is_paren());
+            match self.meaning_at(0) {
+                Meaning::Macro(found)
+                    if self.is_partial(found.item) || sides_follow && found.item.ends_with_d() =>
+                {
+                    self.expand(found, false)?;
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// The macro that comes next, as one unit.
+    pub(super) fn unit(&mut self, found: Found<'a, Macro>) -> Result<Term> {
+        self.expand(found, true)?;
+        let term = self
+            .bracket(Within::Unit)
+            .map_err(|error| error.in_macro(found.item.name()))?;
+        Ok(if term.shape.takes_modifiers() {
+            term
+        } else {
+            Shape::Unit.of(term.node)
+        })
+    }
+
+    /// Replaces the macro that comes next, and the tokens that it pulls, by its body.
+    fn expand(&mut self, found: Found<'a, Macro>, as_unit: bool) -> Result<()> {
+        let mut call = self.next();
+        let frame = self.enter(found, &call)?;
+        let body = self.body(found.item);
+        self.spend(
+            body.len().max(found.item.folded().len() / BYTES_PER_TOKEN),
+            call.span,
+        )?;
+        let mut pulled = Vec::new();
+        for _ in 0..pulls(&body) {
+            pulled.push(self.nested(|parser| parser.pull(&call, pulls(&body)))?);
+        }
+        if !pulled.is_empty() && (as_unit || self.peek().is_number()) {
+            self.note_short_pull(&call);
+        }
+        call.span = self.since(call.span);
+        let own = |token: Token<'a>| Token {
+            span: call.span,
+            frame,
+            ..token
+        };
+        let bracket = |kind| {
+            own(Token {
+                kind,
+                gap: Gap::default(),
+                ..call
+            })
+        };
+        let below = self.tokens.len();
+        self.tokens
+            .extend(as_unit.then(|| bracket(Kind::Close(Bracket::Unit))));
+        for token in body.into_iter().rev() {
+            let Kind::Pull(index) = token.kind else {
+                self.tokens.push(own(token));
+                continue;
+            };
+            let tokens = pulled
+                .get(usize::from(index))
+                .map_or(&[][..], |tokens| tokens);
+            self.spend(
+                tokens
+                    .iter()
+                    .map(|token| 1 + token.text.len() / BYTES_PER_TOKEN)
+                    .sum(),
+                call.span,
+            )?;
+            self.tokens.extend(tokens.iter().rev().copied());
+            self.set_next_gap(token.gap);
+        }
+        self.tokens
+            .extend(as_unit.then(|| bracket(Kind::Open(Bracket::Unit))));
+        if self.tokens.len() > below {
+            self.set_next_gap(call.gap);
+        }
+        Ok(())
+    }
+
+    fn set_next_gap(&mut self, gap: Gap) {
+        if let Some(token) = self.tokens.last_mut() {
+            token.gap = gap;
+        }
+    }
+
+    /// Records a use of the macro, unless it is a loop or is too deep.
+    fn enter(&mut self, found: Found<'a, Macro>, call: &Token<'a>) -> Result<u32> {
+        let callers =
+            || std::iter::successors(self.frame(call.frame), |frame| self.frame(frame.caller));
+        if let Some(length) = callers().position(|frame| std::ptr::eq(frame.definition, found.item))
+        {
+            let mut names: Vec<&str> = callers()
+                .take(length + 1)
+                .map(|frame| frame.definition.name())
+                .collect();
+            names.reverse();
+            let message = format!(
+                "these macros make a loop: {} -> {}",
+                names.join(" -> "),
+                found.item.name()
+            );
+            return Err(Error::new(ErrorKind::Loop, call.span, message));
+        }
+        if callers().count() >= self.limits.depth() {
+            return Err(self.too_deep(call.span));
+        }
+        let remarks = self.remarks();
+        remarks.expanded = true;
+        remarks.personal_macros |= found.personal;
+        if remarks.macros.len() < NAMED_USES
+            && remarks.macros.iter().all(|name| name != found.item.name())
+        {
+            remarks.macros.push(found.item.name().to_owned());
+        }
+        self.frames.push(Frame {
+            definition: found.item,
+            caller: call.frame,
+        });
+        u32::try_from(self.frames.len()).map_err(|_| self.too_deep(call.span))
+    }
+
+    fn frame(&self, id: u32) -> Option<&Frame<'a>> {
+        self.frames.get((id as usize).checked_sub(1)?)
+    }
+
+    /// For an error message: which macro the token came from, if any.
+    pub(super) fn inside_macro(&self, token: &Token<'a>) -> String {
+        let frame = self.frame(token.frame);
+        frame
+            .map(|frame| format!(" (in the macro {})", quoted(frame.definition.name())))
+            .unwrap_or_default()
+    }
+
+    /// The body's tokens, with each `>` that pulls made a `$1`.
+    pub(super) fn body(&self, definition: &'a Macro) -> Vec<Token<'a>> {
+        let mut lexer = Lexer::new(definition.folded(), definition.folded());
+        let mut tokens: Vec<Token<'a>> = Vec::new();
+        let mut token = lexer.token();
+        while token.kind != Kind::End {
+            let next = lexer.token();
+            if token.text == ">"
+                && !tokens
+                    .last()
+                    .is_some_and(|before| !token.gap.comma && self.compares(before, &next))
+            {
+                token.kind = Kind::Pull(0);
+            }
+            tokens.push(std::mem::replace(&mut token, next));
+        }
+        tokens
+    }
+
+    /// Whether a `>` between these tokens of a body compares them.
+    fn compares(&self, before: &Token<'a>, after: &Token<'a>) -> bool {
+        let takes_condition = before.kind == Kind::Bang
+            || before.kind == Kind::Word
+                && ["r", "ro", "f"]
+                    .iter()
+                    .any(|name| before.text.to_ascii_lowercase().ends_with(name));
+        let is_value = match before.kind {
+            Kind::Number | Kind::Close(_) | Kind::Pull(_) | Kind::Percent | Kind::Named => true,
+            Kind::Word => match self.meaning(before.text, &self.end) {
+                Meaning::Macro(found) => !found.item.may_pull(),
+                Meaning::Dice(word) => word.die.is_some() && word.bytes == before.text.len(),
+                _ => false,
+            },
+            _ => false,
+        };
+        match after.kind {
+            _ if after.gap.comma => false,
+            Kind::Number => is_value || takes_condition || before.kind == Kind::Word,
+            Kind::Pull(_) | Kind::Compare(Comparison::Above) | Kind::Open(Bracket::Round) => {
+                is_value || takes_condition
+            }
+            Kind::Open(_) | Kind::Minus | Kind::Named => is_value,
+            Kind::Word => {
+                is_value
+                    && !matches!(
+                        self.meaning(after.text, &self.end),
+                        Meaning::Times | Meaning::Versus
+                    )
+            }
+            _ => false,
+        }
+    }
+
+    /// One token for a macro: a number with its sign, a word, or a bracketed group.
+    fn pull(&mut self, call: &Token<'a>, wanted: usize) -> Result<Pulled<'a>> {
+        match self.peek().kind {
+            Kind::Plus | Kind::Minus if self.ahead(1).is_number() => {
+                let minus = self.next().kind == Kind::Minus;
+                let number = self.next();
+                let kind = if minus ^ (number.kind == Kind::Negative) {
+                    Kind::Negative
+                } else {
+                    Kind::Number
+                };
+                Ok(smallvec![Token { kind, ..number }])
+            }
+            Kind::Word if matches!(self.meaning_at(0), Meaning::Call(_)) => {
+                Ok(smallvec![self.hold_next_value()?])
+            }
+            Kind::Open(Bracket::Round) => Ok(smallvec![self.hold_next_value()?]),
+            Kind::Number | Kind::Negative | Kind::Word | Kind::Held(_) | Kind::Named => {
+                Ok(smallvec![self.next()])
+            }
+            Kind::Open(_) => self.pull_group(),
+            _ => {
+                let usage = ["3", "4", "5", "6", "7", "8", "9", "10", "11"]
+                    .into_iter()
+                    .take(wanted)
+                    .collect::<Vec<_>>()
+                    .join(",");
+                let needs = if wanted == 1 {
+                    "a value".into()
+                } else {
+                    format!("{wanted} values")
+                };
+                let message = format!(
+                    "the macro {} needs {needs} after it, as in `{}{usage}`",
+                    quoted(call.text),
+                    call.text
+                );
+                Err(Error::syntax(call.span, message + &self.inside_macro(call)))
+            }
+        }
+    }
+
+    fn pull_group(&mut self) -> Result<Pulled<'a>> {
+        let open = self.next();
+        let (mut tokens, mut depth): (Pulled<'a>, usize) = (smallvec![open], 1);
+        while depth > 0 {
+            match self.peek().kind {
+                Kind::End | Kind::Close(Bracket::Unit) => return Err(never_closed(&open)),
+                Kind::Open(_) => depth += 1,
+                Kind::Close(_) => depth -= 1,
+                _ => {}
+            }
+            tokens.push(self.next());
+        }
+        Ok(tokens)
+    }
+
+    /// In `atk1d4` the macro gets only the 1.
+    fn note_short_pull(&mut self, call: &Token<'a>) {
+        if self.peek().gap.touches() && (self.peek().is_number() || self.die_at(0).is_some()) {
+            self.note(NoteKind::Grouping, || {
+                format!(
+                    "{} takes single tokens, not whole dice; write `{}(1d4)` to hand it a roll.",
+                    quoted(call.text),
+                    call.text
+                )
+            });
+        }
+    }
+}
+
+/// How many tokens a body pulls.
+pub(super) fn pulls(body: &[Token<'_>]) -> usize {
+    let highest = |token: &Token<'_>| {
+        if let Kind::Pull(index) = token.kind {
+            usize::from(index) + 1
+        } else {
+            0
+        }
+    };
+    body.iter().map(highest).max().unwrap_or(0)
+}

@@ -1,0 +1,274 @@
+//! Tokens to trees, by recursive descent. Macros are expanded as they are met.
+//!
+//! From the loosest level to the tightest: a line (`line`), then a spec, a list, a product and a
+//! digit join (`sum`), then `@` and dice (`pool`, `modifiers`), then ranges and brackets (`value`).
+
+mod bind;
+mod count;
+mod expand;
+mod line;
+mod modifiers;
+mod pool;
+mod sum;
+mod trial;
+mod value;
+mod words;
+
+use smallvec::SmallVec;
+
+pub(crate) use self::count::could_go_either_way;
+pub use self::line::parse;
+pub(crate) use self::trial::{check_macro, names_used, parse_faces};
+use crate::book::{Book, Macro};
+use crate::error::{Error, Limit, Result, Span};
+use crate::lex::{Gap, Kind, Lexer, Token};
+use crate::limits::Limits;
+use crate::number::Number;
+use crate::spec::{Note, NoteKind, Remarks};
+use crate::text::{is_hidden, quoted};
+use crate::tree::Node;
+
+/// How many of a spec's macros, and of its personal dice, are named.
+const NAMED_USES: usize = 16;
+
+/// A parsed part, and how it was written, which decides what may follow it.
+struct Term {
+    node: Node,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shape {
+    Number,
+    Paren,
+    /// `3d6` or `3@[…]`.
+    Pool,
+    /// `[…]` with no `@`.
+    Pick,
+    Braces,
+    /// A macro that is anything but one pool.
+    Unit,
+    Other,
+}
+
+impl Shape {
+    fn takes_modifiers(self) -> bool {
+        matches!(self, Self::Pool | Self::Pick | Self::Braces)
+    }
+
+    fn of(self, node: Node) -> Term {
+        Term { node, shape: self }
+    }
+}
+
+/// What holds the spec being parsed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Within {
+    /// Spaces end it, and an unknown word starts a label.
+    Line,
+    Parens,
+    Pick,
+    Unit,
+    /// Braces or a function's arguments: a comma ends it.
+    Parts,
+}
+
+#[derive(Clone, Copy)]
+struct Scope {
+    within: Within,
+    /// Nothing in the spec comes before the term being parsed.
+    alone: bool,
+    /// The spec has had a comparison.
+    compared: bool,
+}
+
+impl Scope {
+    fn new(within: Within) -> Self {
+        Self {
+            within,
+            alone: true,
+            compared: false,
+        }
+    }
+}
+
+/// One use of a macro.
+struct Frame<'a> {
+    definition: &'a Macro,
+    /// The frame whose text named it.
+    caller: u32,
+}
+
+struct Parser<'a> {
+    book: &'a Book,
+    limits: &'a Limits,
+    line: &'a str,
+    /// The tokens to come, the next one last, so that a macro's body can be pushed.
+    tokens: SmallVec<[Token<'a>; 16]>,
+    end: Token<'a>,
+    /// How far into the line the tokens taken so far reach.
+    reached: u32,
+    spent: usize,
+    depth: usize,
+    /// The deepest level in the term being parsed. Chained dice add to it from the outside.
+    deepest: usize,
+    scope: Scope,
+    frames: Vec<Frame<'a>>,
+    /// Each held bracket's value, if it is constant.
+    held: Vec<Option<Number>>,
+    /// The held brackets that are rolled, and that no spec has bound yet.
+    unbound: Vec<(usize, Node)>,
+    /// The `$name`s in scope.
+    named: Vec<(&'a str, usize)>,
+    remarks: Option<Box<Remarks>>,
+}
+
+impl<'a> Parser<'a> {
+    #[inline]
+    fn new(line: &'a str, book: &'a Book, limits: &'a Limits) -> Self {
+        Self {
+            book,
+            limits,
+            line,
+            tokens: SmallVec::new(),
+            end: Token {
+                kind: Kind::End,
+                text: "",
+                span: Span::default(),
+                gap: Gap::default(),
+                frame: 0,
+            },
+            reached: 0,
+            spent: 0,
+            depth: 0,
+            deepest: 0,
+            scope: Scope::new(Within::Line),
+            frames: Vec::new(),
+            held: Vec::new(),
+            unbound: Vec::new(),
+            named: Vec::new(),
+            remarks: None,
+        }
+    }
+
+    /// Takes in the line's tokens, from its folded text.
+    fn read(&mut self, folded: &'a str) -> Result<()> {
+        let mut lexer = Lexer::new(folded, self.line);
+        loop {
+            let token = lexer.token();
+            if token.kind == Kind::End {
+                self.end = token;
+                self.tokens.reverse();
+                return self.spend(self.tokens.len(), Span::new(0, self.line.len()));
+            }
+            self.tokens.push(token);
+        }
+    }
+
+    #[inline]
+    fn peek(&self) -> &Token<'a> {
+        self.tokens.last().unwrap_or(&self.end)
+    }
+
+    /// The token that many places after the next.
+    #[inline]
+    fn ahead(&self, places: usize) -> &Token<'a> {
+        self.tokens.iter().rev().nth(places).unwrap_or(&self.end)
+    }
+
+    #[inline]
+    fn next(&mut self) -> Token<'a> {
+        let token = self.tokens.pop().unwrap_or(self.end);
+        self.reached = self.reached.max(token.span.end);
+        if let Some(symbol) = token.gap.dropped {
+            self.note_dropped(symbol);
+        }
+        token
+    }
+
+    /// Cuts the next token, a word, in two.
+    fn split_word(&mut self, bytes: usize) {
+        let Some(word) = self
+            .tokens
+            .last_mut()
+            .filter(|word| bytes < word.text.len())
+        else {
+            return;
+        };
+        if let Some((text, rest)) = word.text.split_at_checked(bytes) {
+            let first = Token { text, ..*word };
+            (word.text, word.gap) = (rest, Gap::default());
+            self.tokens.push(first);
+        }
+    }
+
+    /// From `start` to the last token taken.
+    fn since(&self, start: Span) -> Span {
+        start.to(Span {
+            start: self.reached,
+            end: self.reached,
+        })
+    }
+
+    fn typed(&self, span: Span) -> &'a str {
+        self.line.get(span.range()).unwrap_or_default()
+    }
+
+    fn spend(&mut self, tokens: usize, span: Span) -> Result<()> {
+        self.spent = self.spent.saturating_add(tokens);
+        if self.spent > self.limits.max_tokens {
+            return Err(Error::limit(span, Limit::Tokens, self.limits.max_tokens));
+        }
+        Ok(())
+    }
+
+    fn reach_depth(&mut self, depth: usize, span: Span) -> Result<()> {
+        self.deepest = self.deepest.max(depth);
+        if depth > self.limits.depth() {
+            return Err(self.too_deep(span));
+        }
+        Ok(())
+    }
+
+    fn too_deep(&self, span: Span) -> Error {
+        Error::limit(span, Limit::Depth, self.limits.depth())
+    }
+
+    /// Parses something one level further in.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += 1;
+        self.reach_depth(self.depth, self.peek().span)?;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn constant(&self, node: &Node, start: Span) -> Result<Option<Number>> {
+        node.constant()
+            .map_err(|cause| Error::math(self.since(start), cause))
+    }
+
+    fn remarks(&mut self) -> &mut Remarks {
+        self.remarks.get_or_insert_default()
+    }
+
+    #[cold]
+    fn note(&mut self, kind: NoteKind, text: impl FnOnce() -> String) {
+        let notes = &mut self.remarks().notes;
+        if notes.iter().all(|note| note.kind != kind) {
+            notes.push(Note { kind, text: text() });
+        }
+    }
+
+    #[cold]
+    fn note_dropped(&mut self, symbol: char) {
+        self.remarks().expanded = true;
+        self.note(NoteKind::DroppedSymbol, || {
+            let name = match is_hidden(symbol) {
+                true => format!("The unseen character U+{:04X}", u32::from(symbol)),
+                false => quoted(&symbol.to_string()),
+            };
+            format!("{name} means nothing here and was dropped; the terms around it stay apart.")
+        });
+    }
+}

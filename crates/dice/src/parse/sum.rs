@@ -1,0 +1,251 @@
+//! The loose levels of a spec: a check, a list, signs, products and joined digits.
+
+use super::words::Meaning;
+use super::{Parser, Scope, Shape, Term, Within};
+use crate::error::{Error, Result, Span};
+use crate::lex::{Bracket, Kind};
+use crate::number::{MathError, Number};
+use crate::spec::NoteKind;
+use crate::text::quoted;
+use crate::tree::{Comparison, Node, Operator};
+
+impl Parser<'_> {
+    pub(super) fn spec(&mut self, within: Within) -> Result<Term> {
+        let outer = std::mem::replace(&mut self.scope, Scope::new(within));
+        let (start, first_unbound) = (self.peek().span, self.unbound.len());
+        let mut term = self.list()?;
+        if let Some(comparison) = self.comparison_ahead() {
+            term = self.check(term.node, comparison)?;
+        }
+        // A pick leaves its parentheses to the spec around it, so that they are rolled once for all its dice.
+        if within != Within::Pick && self.unbound.len() > first_unbound {
+            self.bind(first_unbound, &mut term.node, start)?;
+        }
+        self.scope = outer;
+        Ok(term)
+    }
+
+    fn comparison_ahead(&mut self) -> Option<Comparison> {
+        match self.peek().kind {
+            Kind::Compare(comparison) => Some(comparison),
+            Kind::Word if matches!(self.meaning_at(0), Meaning::Versus) => {
+                Some(Comparison::AtLeast)
+            }
+            _ => None,
+        }
+    }
+
+    fn check(&mut self, roll: Node, comparison: Comparison) -> Result<Term> {
+        if self.peek().kind == Kind::Word {
+            self.split_word("vs".len());
+        }
+        let operator = self.next();
+        if operator.text == ">" && operator.frame == 0 && !self.value_at(0) {
+            return Err(super::value::stray_pull(&operator));
+        }
+        (self.scope.compared, self.scope.alone) = (true, false);
+        let target = self.list()?.node;
+        if self.comparison_ahead().is_some() {
+            return Err(Error::syntax(
+                self.peek().span,
+                "a spec can hold only one check; put each in parentheses",
+            ));
+        }
+        Ok(Shape::Other.of(Node::Check {
+            roll: Box::new(roll.bare()),
+            comparison,
+            target: Box::new(target.bare()),
+        }))
+    }
+
+    fn list(&mut self) -> Result<Term> {
+        let first = self.signed(Self::product)?;
+        if self.list_ends_at(0) {
+            return Ok(first);
+        }
+        self.scope.alone = false;
+        let (mut parts, mut shape) = (Vec::with_capacity(4), first.shape);
+        append(&mut parts, first.node);
+        loop {
+            self.note_joint(shape);
+            let term = self.signed(Self::product)?;
+            shape = term.shape;
+            append(&mut parts, term.node);
+            if self.list_ends_at(0) {
+                return Ok(Shape::Other.of(Node::List(parts)));
+            }
+        }
+    }
+
+    /// Whether a list that has reached this token stops there.
+    pub(super) fn list_ends_at(&self, place: usize) -> bool {
+        let token = self.ahead(place);
+        match token.kind {
+            Kind::End | Kind::Close(_) | Kind::Compare(_) => true,
+            _ if token.gap.comma && self.scope.within == Within::Parts => true,
+            Kind::Plus | Kind::Minus => {
+                self.scope.within == Within::Line && token.gap.space && token.gap.comma
+            }
+            _ if token.gap.space && self.scope.within == Within::Line => true,
+            Kind::Word => matches!(self.meaning_at(place), Meaning::Versus) || self.label_at(place),
+            _ => false,
+        }
+    }
+
+    /// Notes a term that joins the list in a way that may surprise.
+    fn note_joint(&mut self, before: Shape) {
+        let token = *self.peek();
+        if token.is_sign() {
+            let dice = usize::from(self.ahead(1).is_number()) + 1;
+            let lopsided =
+                token.gap.space && !self.ahead(1).gap.space && self.scope.within == Within::Line;
+            if lopsided
+                && (dice == 1 || self.ahead(dice).gap.touches())
+                && self.die_at(dice).is_some()
+            {
+                self.note(NoteKind::OneRoll, || {
+                    format!("The `{}` and the dice after it were read as one roll with what came before; put a comma before the space for two.", token.text)
+                });
+            }
+            return;
+        }
+        let picks = before == Shape::Pick && token.kind == Kind::Open(Bracket::Square);
+        if token.gap.touches() && !picks {
+            self.note(NoteKind::Added, || {
+                format!(
+                    "{} was added to the term before it; write `*` to multiply, or `@` to repeat.",
+                    quoted(token.text)
+                )
+            });
+        } else if !token.gap.parts() && !picks && self.scope.within == Within::Unit {
+            self.note(NoteKind::Added, || {
+                "A macro is one roll, so the parts of its body were added up.".into()
+            });
+        }
+    }
+
+    /// Any signs, and then what `operand` parses.
+    #[inline]
+    pub(super) fn signed(
+        &mut self,
+        operand: impl FnOnce(&mut Self) -> Result<Term>,
+    ) -> Result<Term> {
+        let mut negative = false;
+        self.open_partial_macros()?;
+        while self.peek().is_sign() {
+            let minus = self.next().kind == Kind::Minus;
+            let starts_range = self.ahead(1).kind == Kind::Range;
+            match self.tokens.last_mut() {
+                Some(number)
+                    if minus
+                        && starts_range
+                        && number.kind == Kind::Number
+                        && number.gap.touches() =>
+                {
+                    number.kind = Kind::Negative;
+                }
+                _ => negative ^= minus,
+            }
+            self.open_partial_macros()?;
+        }
+        if !negative {
+            return operand(self);
+        }
+        self.scope.alone = false;
+        let term = operand(self)?;
+        let drawn_anew = term.shape.takes_modifiers() || term.shape == Shape::Unit;
+        Ok(if drawn_anew {
+            Shape::Unit
+        } else {
+            Shape::Other
+        }
+        .of(term.node.negated()))
+    }
+
+    fn product(&mut self) -> Result<Term> {
+        let first = self.join()?;
+        let mut steps = Vec::new();
+        while let Some(operator) = self.operator() {
+            self.scope.alone = false;
+            let start = self.peek().span;
+            let operand = self.signed(Self::join)?.node.bare();
+            if operator != Operator::Times && self.constant(&operand, start)? == Some(Number::ZERO)
+            {
+                return Err(Error::math(self.since(start), MathError::DivisionByZero));
+            }
+            steps.push((operator, operand));
+        }
+        if steps.is_empty() {
+            return Ok(first);
+        }
+        Ok(Shape::Other.of(Node::Product(Box::new(first.node.bare()), steps)))
+    }
+
+    /// Takes the next token if it multiplies or divides.
+    fn operator(&mut self) -> Option<Operator> {
+        let operator = match self.peek().kind {
+            Kind::Operator(operator) => operator,
+            Kind::Word if matches!(self.meaning_at(0), Meaning::Times) => {
+                self.split_word("x".len());
+                Operator::Times
+            }
+            _ => return None,
+        };
+        self.next();
+        Some(operator)
+    }
+
+    fn join(&mut self) -> Result<Term> {
+        let start = self.peek().span;
+        let first = self.chain(false)?;
+        if self.joint_follows(first.shape) {
+            self.digits(first, start)
+        } else {
+            Ok(first)
+        }
+    }
+
+    fn digits(&mut self, first: Term, start: Span) -> Result<Term> {
+        self.scope.alone = false;
+        let (mut parts, mut shape) = (vec![first.node.bare()], first.shape);
+        while self.joint_follows(shape) {
+            let part = self.chain(true)?;
+            shape = part.shape;
+            parts.push(part.node.bare());
+        }
+        for part in &parts {
+            if let Some(value) = self.constant(part, start)? {
+                Number::ZERO
+                    .join(value)
+                    .map_err(|cause| Error::math(self.since(start), cause))?;
+            }
+        }
+        let text = self.typed(self.since(start));
+        self.note(NoteKind::DigitsJoined, || {
+            let factor = match parts.first() {
+                Some(Node::Number(factor)) => factor.to_string(),
+                _ => "(...)".into(),
+            };
+            format!(
+                "{} joins digits, as 2 and 9 make 29; write `{factor}*(...)` to multiply.",
+                quoted(text)
+            )
+        });
+        Ok(Shape::Other.of(Node::Join(parts)))
+    }
+
+    #[inline]
+    fn joint_follows(&self, before: Shape) -> bool {
+        let token = self.peek();
+        token.gap.touches()
+            && (token.is_paren()
+                || before == Shape::Paren && (token.is_number() || self.die_at(0).is_some()))
+    }
+}
+
+fn append(parts: &mut Vec<Node>, node: Node) {
+    match node {
+        Node::List(inner) => parts.extend(inner),
+        other => parts.push(other),
+    }
+}

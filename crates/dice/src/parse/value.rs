@@ -1,0 +1,310 @@
+//! The tight levels of a spec: ranges, numbers, brackets, functions, and labels on terms.
+
+use super::words::{Callee, Meaning, modifier_named};
+use super::{Parser, Shape, Term, Within};
+use crate::error::{Error, ErrorKind, Result};
+use crate::lex::{Bracket, Kind, Token};
+use crate::spec::NoteKind;
+use crate::text::quoted;
+use crate::tree::{Count, Node, Pool};
+
+impl<'a> Parser<'a> {
+    pub(super) fn range(&mut self) -> Result<Term> {
+        let from = self.value()?;
+        self.open_continuing_macros(from.shape)?;
+        if self.peek().kind != Kind::Range {
+            return Ok(from);
+        }
+        self.next();
+        let to = self.signed(Self::value)?;
+        Ok(Shape::Other.of(Node::Range(
+            Box::new(from.node.bare()),
+            Box::new(to.node.bare()),
+        )))
+    }
+
+    #[inline]
+    pub(super) fn value(&mut self) -> Result<Term> {
+        if !self.peek().is_number() {
+            return self.compound_value();
+        }
+        let token = self.next();
+        let number = token
+            .number()
+            .map_err(|cause| Error::math(token.span, cause))?;
+        Ok(Shape::Number.of(Node::Number(number)))
+    }
+
+    fn compound_value(&mut self) -> Result<Term> {
+        match self.peek().kind {
+            Kind::Open(Bracket::Round) => {
+                let node = self.bracket(Within::Parens)?.node.totalled();
+                Ok(self.parenthesis(node))
+            }
+            Kind::Open(Bracket::Square) => {
+                let faces = self.pick()?;
+                Ok(Shape::Pick.of(Node::Pool(Pool {
+                    count: Count::Implied,
+                    faces,
+                    modifiers: Vec::new(),
+                })))
+            }
+            Kind::Open(Bracket::Curly) => self.braces(),
+            Kind::Held(id) => {
+                self.next();
+                Ok(Shape::Paren.of(self.held_value(id as usize)))
+            }
+            Kind::Named => self.named_value(),
+            Kind::At => self.nested(|parser| parser.repeat(Count::Implied)),
+            Kind::Word => match self.meaning_at(0) {
+                Meaning::Dice(word) => self.dice(Count::Implied, word),
+                Meaning::Call(callee) => self.call(callee),
+                Meaning::Macro(found) => self.unit(found),
+                _ => Err(self.unexpected()),
+            },
+            _ => Err(self.unexpected()),
+        }
+    }
+
+    /// Whether a term could start at this token.
+    pub(super) fn value_at(&self, place: usize) -> bool {
+        use Kind::*;
+        matches!(
+            self.ahead(place).kind,
+            Number | Negative | Word | Plus | Minus | At | Open(_) | Held(_) | Named
+        )
+    }
+
+    /// A spec in the brackets that open at the next token.
+    pub(super) fn bracket(&mut self, within: Within) -> Result<Term> {
+        self.nested(|parser| {
+            let open = parser.next();
+            let term = parser.spec(within)?;
+            parser.close(&open)?;
+            Ok(term)
+        })
+    }
+
+    pub(super) fn close(&mut self, open: &Token<'a>) -> Result<()> {
+        match (open.kind, self.peek().kind) {
+            (Kind::Open(opened), Kind::Close(closed)) if opened == closed => {
+                self.next();
+                Ok(())
+            }
+            (Kind::Open(Bracket::Unit), _) => Err(self.unexpected()),
+            (_, Kind::End | Kind::Close(_)) => Err(never_closed(open)),
+            _ => Err(self.unexpected()),
+        }
+    }
+
+    /// In a pick, a parenthesis is held, so that it is not rolled again for each die.
+    fn parenthesis(&mut self, node: Node) -> Term {
+        if self.scope.within == Within::Pick && node.has_dice() {
+            return Shape::Paren.of(Node::Bound(self.hold_rolled(node)));
+        }
+        Shape::Paren.of(node)
+    }
+
+    /// The comma-separated specs in the brackets that open at the next token.
+    fn comma_parts(&mut self) -> Result<Vec<Term>> {
+        self.nested(|parser| {
+            let open = parser.next();
+            let mut parts = vec![parser.spec(Within::Parts)?];
+            while parser.peek().gap.comma && parser.value_at(0) {
+                parts.push(parser.spec(Within::Parts)?);
+            }
+            parser.close(&open)?;
+            Ok(parts)
+        })
+    }
+
+    fn braces(&mut self) -> Result<Term> {
+        if self.ahead(1).kind == Kind::Named
+            && self.ahead(2).text == "="
+            && self.ahead(3).is_paren()
+        {
+            return self.nested(Self::named_roll);
+        }
+        let node = match <[Term; 1]>::try_from(self.comma_parts()?) {
+            Ok([only]) => only.node,
+            Err(parts) => Node::List(parts.into_iter().map(|part| part.node.totalled()).collect()),
+        };
+        Ok(Shape::Braces.of(node))
+    }
+
+    fn call(&mut self, callee: Callee) -> Result<Term> {
+        let name = self.next();
+        if matches!(self.peek().kind, Kind::Held(_)) {
+            self.wrap_in_parentheses();
+        }
+        let node = match callee {
+            Callee::Function(function) => Node::Call(
+                function,
+                Box::new(self.bracket(Within::Parens)?.node.bare()),
+            ),
+            Callee::Random => {
+                let sides = self.bracket(Within::Parens)?.node;
+                let faces = self.sides(sides, name.span)?;
+                Node::Pool(Pool {
+                    count: Count::Implied,
+                    faces,
+                    modifiers: Vec::new(),
+                })
+                .totalled()
+            }
+            Callee::Extreme(end) => {
+                let parts: Vec<Node> = self
+                    .comma_parts()?
+                    .into_iter()
+                    .map(|part| part.node.bare())
+                    .collect();
+                if parts.len() == 1 {
+                    self.note(NoteKind::OneArgument, || {
+                        format!("{} of one argument is just its total; `kh1` and `kl1` keep one die of a pool.", quoted(name.text))
+                    });
+                }
+                Node::Extreme(end, parts)
+            }
+        };
+        Ok(self.parenthesis(node))
+    }
+
+    /// How many tokens the bracket at this place spans, if it holds only words (and hyphens between them).
+    pub(super) fn words_in_brackets(&self, place: usize) -> Option<usize> {
+        let Kind::Open(bracket) = self.ahead(place).kind else {
+            return None;
+        };
+        let mut word = place + 1;
+        while self.ahead(word).kind == Kind::Word {
+            let after = self.ahead(word + 1);
+            if after.kind == Kind::Close(bracket) {
+                return Some(word + 2 - place);
+            }
+            word += if after.kind == Kind::Minus && after.gap.touches() {
+                2
+            } else {
+                1
+            };
+        }
+        None
+    }
+
+    /// How many tokens the label at this place spans, if there is one.
+    pub(super) fn term_label_at(&self, place: usize) -> Option<usize> {
+        let open = self.ahead(place);
+        if open.kind != Kind::Open(Bracket::Square) || open.gap.parts() {
+            return None;
+        }
+        self.words_in_brackets(place)
+    }
+
+    /// Takes a label such as `[fire]` after the term, if there is one.
+    pub(super) fn term_label(&mut self, term: &mut Term) -> bool {
+        let Some(length) = self.term_label_at(0) else {
+            return false;
+        };
+        if matches!(term.shape, Shape::Pick | Shape::Unit)
+            && !matches!(self.meaning_at(1), Meaning::Unknown)
+        {
+            return false;
+        }
+        self.next();
+        let mut label = String::new();
+        for token in self
+            .tokens
+            .drain(self.tokens.len().saturating_sub(length - 2)..)
+            .rev()
+        {
+            if token.gap.dropped == Some('\'') && !token.gap.space && !label.is_empty() {
+                label.push('\'');
+            } else if !token.gap.touches() && !label.is_empty() {
+                label.push(' ');
+            }
+            label.push_str(token.text);
+        }
+        self.next();
+        match &mut term.node {
+            Node::Label(_, earlier) => *earlier = format!("{earlier} {label}"),
+            node => *node = Node::Label(Box::new(node.take()), label),
+        }
+        true
+    }
+
+    /// The error for a next token that cannot stand where it does.
+    #[cold]
+    pub(super) fn unexpected(&self) -> Error {
+        let token = self.peek();
+        let shown = quoted(token.text);
+        let message = match token.kind {
+            Kind::Pull(_) => return stray_pull(token),
+            Kind::Compare(_) if token.text == ">" => return stray_pull(token),
+            Kind::Word
+                if matches!(self.meaning_at(0), Meaning::Unknown)
+                    && modifier_named(token.text).is_none() =>
+            {
+                return self.unknown_name(token, token.text);
+            }
+            Kind::Word if modifier_named(token.text).is_some() => {
+                format!("{shown} is a modifier, and must come right after dice")
+            }
+            Kind::Bang => format!("{shown} is a modifier, and must come right after dice"),
+            Kind::End | Kind::Close(Bracket::Unit) => {
+                "a number or dice are missing at the end".into()
+            }
+            Kind::Close(_) if self.depth == 0 => format!("this {shown} closes nothing"),
+            Kind::Option => format!(
+                "{shown} is an option, which cannot stand here; a label starts with `#` and a space"
+            ),
+            Kind::Range => "`_` needs one number on each side".into(),
+            _ => format!("a number or dice are missing before {shown}"),
+        };
+        let span = match token.kind {
+            Kind::End => crate::error::Span {
+                start: self.reached,
+                end: self.reached,
+            },
+            _ => token.span,
+        };
+        Error::syntax(span, message + &self.inside_macro(token))
+    }
+
+    pub(super) fn unknown_name(&self, token: &Token<'a>, name: &str) -> Error {
+        let hint = match self.book.nearest_name(name) {
+            _ if Callee::named(name).is_some() => {
+                format!("; the function is written `{name}(...)`")
+            }
+            Some((_, near)) => format!("; did you mean {}?", quoted(&near)),
+            None => String::new(),
+        };
+        let message = format!(
+            "no macro or die is named {}{}{hint}",
+            quoted(name),
+            self.inside_macro(token)
+        );
+        Error::new(ErrorKind::UnknownName, token.span, message)
+    }
+}
+
+pub(super) fn never_closed(open: &Token<'_>) -> Error {
+    Error::syntax(
+        open.span,
+        format!("this {} is never closed", quoted(open.text)),
+    )
+}
+
+pub(super) fn stray_pull(token: &Token<'_>) -> Error {
+    let message = format!(
+        "{} has nothing to compare here, and only in a macro does it pull in a token",
+        quoted(token.text)
+    );
+    match token.kind {
+        Kind::Pull(_) => Error::syntax(
+            token.span,
+            format!(
+                "{} pulls in a token, which only a macro can do",
+                quoted(token.text)
+            ),
+        ),
+        _ => Error::syntax(token.span, message),
+    }
+}

@@ -1,0 +1,205 @@
+//! What a word means. Letters run together (`dFkh`, `xd`), so a word may hold several things.
+
+use super::Parser;
+use crate::book::{Found, Macro};
+use crate::lex::{Kind, Token};
+use crate::text::MAX_NAME_BYTES;
+use crate::tree::{Die, End, Function};
+
+pub(super) enum Meaning<'a> {
+    /// `x`, or a word that starts with it and goes on with a value.
+    Times,
+    /// `vs`, likewise.
+    Versus,
+    Call(Callee),
+    Macro(Found<'a, Macro>),
+    Dice(DiceWord<'a>),
+    Unknown,
+}
+
+/// `d` and perhaps a die's name, at the start of a word.
+#[derive(Clone, Copy)]
+pub(super) struct DiceWord<'a> {
+    pub bytes: usize,
+    pub die: Option<Found<'a, Die>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Callee {
+    Function(Function),
+    Extreme(End),
+    Random,
+}
+
+impl Callee {
+    pub fn named(word: &str) -> Option<Self> {
+        const ALL: [(&str, Callee); 9] = [
+            ("abs", Callee::Function(Function::Abs)),
+            ("sgn", Callee::Function(Function::Sign)),
+            ("int", Callee::Function(Function::Floor)),
+            ("floor", Callee::Function(Function::Floor)),
+            ("ceil", Callee::Function(Function::Ceil)),
+            ("round", Callee::Function(Function::Round)),
+            ("min", Callee::Extreme(End::Lowest)),
+            ("max", Callee::Extreme(End::Highest)),
+            ("rnd", Callee::Random),
+        ];
+        ALL.iter()
+            .find(|(name, _)| word.eq_ignore_ascii_case(name))
+            .map(|(_, callee)| *callee)
+    }
+}
+
+/// A modifier that is written in letters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Name {
+    Keep(End),
+    Drop(End),
+    Sort(End),
+    Reroll { once: bool },
+    AtLeast,
+    AtMost,
+    Failure,
+}
+
+impl Name {
+    pub fn needs_number(self) -> bool {
+        !matches!(self, Self::Keep(_) | Self::Drop(_) | Self::Sort(_))
+    }
+}
+
+/// The modifier that the word starts with, and its length.
+pub(super) fn leading_modifier(word: &str) -> Option<(Name, usize)> {
+    let letter = |index: usize| word.as_bytes().get(index).map_or(0, u8::to_ascii_lowercase);
+    Some(match (letter(0), letter(1), letter(2)) {
+        (b'k', b'h', _) => (Name::Keep(End::Highest), 2),
+        (b'k', b'l', _) => (Name::Keep(End::Lowest), 2),
+        (b'k', ..) => (Name::Keep(End::Highest), 1),
+        (b'd', b'h', _) => (Name::Drop(End::Highest), 2),
+        (b'd', b'l', _) => (Name::Drop(End::Lowest), 2),
+        (b's', b'd', next) if next != b'h' && next != b'l' => (Name::Sort(End::Highest), 2),
+        (b's', ..) => (Name::Sort(End::Lowest), 1),
+        (b'r', b'o', _) => (Name::Reroll { once: true }, 2),
+        (b'r', b'r', _) => (Name::Reroll { once: false }, 2),
+        (b'r', ..) => (Name::Reroll { once: false }, 1),
+        (b'm', b'i', next) => (Name::AtLeast, 2 + usize::from(next == b'n')),
+        (b'm', b'a', next) => (Name::AtMost, 2 + usize::from(next == b'x')),
+        (b'f', ..) => (Name::Failure, 1),
+        _ => return None,
+    })
+}
+
+/// The modifier that the whole word names.
+pub(super) fn modifier_named(word: &str) -> Option<Name> {
+    leading_modifier(word)
+        .filter(|(_, bytes)| *bytes == word.len())
+        .map(|(name, _)| name)
+}
+
+fn after_prefix<'t>(word: &'t str, prefix: &str) -> Option<&'t str> {
+    let (start, rest) = word.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+impl<'a> Parser<'a> {
+    /// The meaning of the token at this place, where no modifier could stand.
+    #[inline]
+    pub(super) fn meaning_at(&self, place: usize) -> Meaning<'a> {
+        let token = self.ahead(place);
+        match (token.kind, token.text) {
+            (Kind::Word, "d" | "D") => Meaning::Dice(DiceWord {
+                bytes: 1,
+                die: None,
+            }),
+            (Kind::Word, word) => self.meaning(word, self.ahead(place + 1)),
+            _ => Meaning::Unknown,
+        }
+    }
+
+    #[inline]
+    pub(super) fn die_at(&self, place: usize) -> Option<DiceWord<'a>> {
+        if self.ahead(place).kind != Kind::Word {
+            return None;
+        }
+        match self.meaning_at(place) {
+            Meaning::Dice(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// The meaning of a word, given the token after it.
+    pub(super) fn meaning(&self, word: &str, next: &Token<'a>) -> Meaning<'a> {
+        if word.len() > MAX_NAME_BYTES {
+            return Meaning::Unknown;
+        }
+        if let Some(meaning) = self.whole_word(word, next) {
+            return meaning;
+        }
+        if let Some(dice) = self.dice_word(word, next) {
+            return Meaning::Dice(dice);
+        }
+        self.operator_word(word, next).unwrap_or(Meaning::Unknown)
+    }
+
+    fn whole_word(&self, word: &str, next: &Token<'a>) -> Option<Meaning<'a>> {
+        let found = self.book.find_macro(word).map(Meaning::Macro);
+        let called = next.is_paren();
+        match Callee::named(word) {
+            Some(callee)
+                if called && (next.gap.touches() || found.is_none() && !next.gap.parts()) =>
+            {
+                Some(Meaning::Call(callee))
+            }
+            _ => found,
+        }
+    }
+
+    /// `x` or `vs`, alone or run together with the value after it.
+    fn operator_word(&self, word: &str, next: &Token<'a>) -> Option<Meaning<'a>> {
+        let (meaning, rest) = match after_prefix(word, "x") {
+            Some(rest) => (Meaning::Times, rest),
+            None => (Meaning::Versus, after_prefix(word, "vs")?),
+        };
+        let named_die = |name: &str| name.is_empty() || self.book.find_die(name).is_some();
+        let value = rest.is_empty()
+            || self.whole_word(rest, next).is_some()
+            || after_prefix(rest, "d").is_some_and(named_die);
+        value.then_some(meaning)
+    }
+
+    /// `d` and the longest die name that leaves only modifiers.
+    fn dice_word(&self, word: &str, next: &Token<'a>) -> Option<DiceWord<'a>> {
+        let letters = after_prefix(word, "d")?;
+        (0..=letters.len()).rev().find_map(|bytes| {
+            let (name, rest) = letters.split_at_checked(bytes)?;
+            if !self.only_modifiers(rest, next) {
+                return None;
+            }
+            let die = if name.is_empty() {
+                None
+            } else {
+                Some(self.book.find_die(name)?)
+            };
+            Some(DiceWord {
+                bytes: 1 + bytes,
+                die,
+            })
+        })
+    }
+
+    /// Whether these letters can all follow a pool: modifiers, and at the end perhaps `x`, `vs` or `d1`.
+    pub(super) fn only_modifiers(&self, mut letters: &str, next: &Token<'a>) -> bool {
+        let has_number = next.is_number()
+            || next.is_paren()
+            || matches!(next.kind, Kind::Compare(_) | Kind::Minus | Kind::Pull(_));
+        while let Some((name, bytes)) = leading_modifier(letters) {
+            letters = &letters[bytes..];
+            if name.needs_number() {
+                return letters.is_empty() && has_number && !next.gap.parts();
+            }
+        }
+        letters.is_empty()
+            || letters.eq_ignore_ascii_case("d") && next.is_number() && next.gap.touches()
+            || self.operator_word(letters, next).is_some()
+    }
+}

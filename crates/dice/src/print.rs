@@ -1,0 +1,421 @@
+//! Trees as text that parses back to the same tree, whatever macros are defined.
+//!
+//! Parentheses take a total, so where a list has to stay a list, it is put in braces.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use crate::number::Number;
+use crate::parse::could_go_either_way;
+use crate::tree::{
+    Comparison, Condition, Count, Die, End, Explosion, Faces, Function, Modifier, Node, Operator,
+    Pool,
+};
+
+impl Display for Node {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::List(parts) => parts.iter().enumerate().try_for_each(|(index, part)| {
+                if index > 0 && !starts_with_minus(part) {
+                    f.write_char('+')?;
+                }
+                item(part, f)
+            }),
+            Self::Check {
+                roll,
+                comparison: Comparison::AtLeast,
+                target,
+            } => write!(f, "{} vs {}", Side(roll), Side(target)),
+            Self::Check {
+                roll,
+                comparison,
+                target,
+            } => match roll.parts().last() {
+                Some(Self::Number(_)) => write!(f, "{roll}{comparison}{}", Side(target)),
+                _ => write!(f, "({roll}){comparison}{}", Side(target)),
+            },
+            Self::Pool(pool) => pool.fmt(f),
+            Self::Group { members, modifiers } => {
+                match &**members {
+                    Self::List(parts) if parts.iter().all(Self::is_scalar) => {
+                        separated(f, "{", parts.iter().map(without_parens), "}")?;
+                    }
+                    other => write!(f, "{{{other}}}")?,
+                }
+                modifiers.iter().try_for_each(|modifier| modifier.fmt(f))
+            }
+            other => item(other, f),
+        }
+    }
+}
+
+/// A node as one part of a list.
+fn item(node: &Node, f: &mut Formatter<'_>) -> fmt::Result {
+    match node {
+        Node::Number(value) => Literal(*value).fmt(f),
+        Node::Negate(inner) if matches!(**inner, Node::Range(..)) => write!(f, "-{{{inner}}}"),
+        Node::Negate(inner) => write!(f, "-{}", Item(inner)),
+        Node::Total(inner) => write!(f, "({inner})"),
+        Node::Range(from, to) => write!(f, "{}_{}", RangeEnd(from), RangeEnd(to)),
+        Node::Repeat { count, item, anew } => write!(f, "{count}@{}", Repeated(item, *anew)),
+        Node::Product(first, steps) => {
+            Factor(first).fmt(f)?;
+            steps
+                .iter()
+                .try_for_each(|(operator, operand)| write!(f, "{operator}{}", Factor(operand)))
+        }
+        Node::Join(parts) => parts.iter().try_for_each(|part| write!(f, "({part})")),
+        Node::Call(function, inner) => write!(f, "{function}({inner})"),
+        Node::Extreme(end, parts) => separated(
+            f,
+            if *end == End::Lowest { "min(" } else { "max(" },
+            parts.iter(),
+            ")",
+        ),
+        Node::Check { .. } => write!(f, "({node})"),
+        Node::Bind { id, value, body } => write!(f, "{{{}=({value});{body}}}", BoundName(*id)),
+        Node::Bound(id) => BoundName(*id).fmt(f),
+        Node::Label(inner, label) => match &**inner {
+            Node::Pool(Pool {
+                faces: Faces::Fixed(die),
+                ..
+            }) if die.sides().is_some() => write!(f, "{}[{label}]", Item(inner)),
+            Node::Number(value) if !value.is_negative() => write!(f, "{inner}[{label}]"),
+            Node::Total(_) => write!(f, "{inner}[{label}]"),
+            _ => write!(f, "{{{inner}}}[{label}]"),
+        },
+        Node::Pool(_) | Node::Group { .. } if !node.is_counted() => node.fmt(f),
+        Node::List(_) | Node::Pool(_) | Node::Group { .. } => write!(f, "{{{node}}}"),
+    }
+}
+
+fn starts_with_minus(node: &Node) -> bool {
+    match node {
+        Node::Number(value) => value.is_negative(),
+        Node::Range(from, _) => matches!(**from, Node::Number(value) if value.is_negative()),
+        other => matches!(other, Node::Negate(_)),
+    }
+}
+
+fn without_parens(node: &Node) -> &Node {
+    if let Node::Total(inner) = node {
+        inner
+    } else {
+        node
+    }
+}
+
+fn separated(
+    f: &mut Formatter<'_>,
+    open: &str,
+    parts: impl Iterator<Item = impl Display>,
+    close: &str,
+) -> fmt::Result {
+    f.write_str(open)?;
+    for (index, part) in parts.enumerate() {
+        write!(f, "{}{part}", if index == 0 { "" } else { "," })?;
+    }
+    f.write_str(close)
+}
+
+struct Item<'a>(&'a Node);
+
+impl Display for Item<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        item(self.0, f)
+    }
+}
+
+/// One side of a check.
+struct Side<'a>(&'a Node);
+
+impl Display for Side<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if matches!(self.0, Node::List(_)) {
+            self.0.fmt(f)
+        } else {
+            item(self.0, f)
+        }
+    }
+}
+
+struct Factor<'a>(&'a Node);
+
+impl Display for Factor<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let node = self.0;
+        if starts_with_minus(node)
+            || node.is_counted()
+            || matches!(node, Node::List(_) | Node::Product(..))
+        {
+            write!(f, "({node})")
+        } else {
+            item(node, f)
+        }
+    }
+}
+
+struct RangeEnd<'a>(&'a Node);
+
+impl Display for RangeEnd<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Node::Number(_) | Node::Bound(_) => self.0.fmt(f),
+            other => write!(f, "({other})"),
+        }
+    }
+}
+
+/// What follows an `@`. Braces are rolled for each repeat, and parentheses once.
+struct Repeated<'a>(&'a Node, bool);
+
+impl Display for Repeated<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(
+                node @ (Node::Number(_) | Node::Total(_) | Node::Range(..) | Node::Bound(_)),
+                false,
+            ) => node.fmt(f),
+            Self(node, false) if node.is_scalar() => write!(f, "({node})"),
+            Self(Node::Negate(inner), false) if inner.has_dice() => {
+                write!(f, "- {}", Self(inner, false))
+            }
+            Self(node, _) => write!(f, "{{{node}}}"),
+        }
+    }
+}
+
+/// A number as a single token or parenthesis.
+struct Literal(Number);
+
+impl Display for Literal {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.0.decimals().is_some() {
+            self.0.fmt(f)
+        } else {
+            write!(f, "({})", self.0)
+        }
+    }
+}
+
+/// `$a` to `$z`, then `$aa`.
+pub(crate) struct BoundName(pub usize);
+
+impl Display for BoundName {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0 / 26 {
+            0 => f.write_char('$')?,
+            more => Self(more - 1).fmt(f)?,
+        }
+        f.write_char(char::from(b'a' + (self.0 % 26) as u8))
+    }
+}
+
+impl Display for Count {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Implied => Ok(()),
+            Self::Fixed(count) => count.fmt(f),
+            Self::Rolled(node) => write!(f, "({node})"),
+        }
+    }
+}
+
+impl Display for Pool {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let fenced: Vec<bool> = (0..self.modifiers.len())
+            .map(|index| self.needs_braces_before(index))
+            .collect();
+        fenced
+            .iter()
+            .filter(|fenced| **fenced)
+            .try_for_each(|_| f.write_char('{'))?;
+        self.count.fmt(f)?;
+        match &self.faces {
+            Faces::Fixed(die) => match die.sides() {
+                Some(sides) => write!(f, "d{sides}")?,
+                None if die.name() == Some("F") => f.write_str("dF")?,
+                None => write!(f, "@[{die}]")?,
+            },
+            Faces::Sides(sides) => write!(f, "d({sides})")?,
+            Faces::List { list, anew: false } => {
+                separated(f, "@[", list.parts().iter().map(Face), "]")?
+            }
+            Faces::List { list, .. } if list.parts().iter().all(is_plain) => {
+                separated(f, "@[", list.parts().iter(), "]")?
+            }
+            Faces::List { list, .. } => write!(f, "@[{{{list}}}]")?,
+        }
+        self.modifiers
+            .iter()
+            .zip(fenced)
+            .try_for_each(|(modifier, fenced)| {
+                write!(f, "{}{modifier}", if fenced { "}" } else { "" })
+            })
+    }
+}
+
+impl Pool {
+    /// Whether the modifier would be read as part of the one before it, or as a check.
+    fn needs_braces_before(&self, index: usize) -> bool {
+        let (earlier, rest) = self.modifiers.split_at(index);
+        let open_explosion = matches!(earlier.last(), Some(Modifier::Explode { on: None, .. }));
+        match (rest.first(), &self.faces) {
+            (Some(Modifier::Explode { .. } | Modifier::Count { .. }), _) if open_explosion => true,
+            (
+                Some(Modifier::Count {
+                    success,
+                    failure: None,
+                }),
+                Faces::Fixed(die),
+            ) => !could_go_either_way(die, earlier, *success),
+            (Some(Modifier::Count { failure: None, .. }), _) => true,
+            _ => false,
+        }
+    }
+}
+
+/// Whether a face can be printed with no parentheses, which a pick would roll only once.
+fn is_plain(face: &Node) -> bool {
+    match face {
+        Node::Pool(pool) => {
+            pool.count.fixed().is_some()
+                && matches!(pool.faces, Faces::Fixed(_))
+                && !face.is_counted()
+        }
+        other => matches!(other, Node::Number(_)),
+    }
+}
+
+/// A face that is worked out once for its pool.
+struct Face<'a>(&'a Node);
+
+impl Display for Face<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            node if node.is_scalar() && node.has_dice() => write!(f, "({})", without_parens(node)),
+            node => item(node, f),
+        }
+    }
+}
+
+/// The faces, as in `-10,2_19,30`.
+impl Display for Die {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let runs = self.runs().map(|run| {
+            fmt::from_fn(move |f| match run.size() {
+                1 => Literal(run.first()).fmt(f),
+                2 => write!(f, "{},{}", run.first(), run.last()),
+                _ => write!(f, "{}_{}", run.first(), run.last()),
+            })
+        });
+        separated(f, "", runs, "")
+    }
+}
+
+impl Display for Modifier {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let letter = |end: &End| if *end == End::Lowest { 'l' } else { 'h' };
+        match self {
+            Self::Keep(end, count) => write!(f, "k{}{count}", letter(end)),
+            Self::Drop(end, count) => write!(f, "d{}{count}", letter(end)),
+            Self::Explode { style, on } => {
+                f.write_str(match style {
+                    Explosion::Plain => "!",
+                    Explosion::Compound => "!!",
+                    Explosion::Penetrate => "!p",
+                })?;
+                on.iter().try_for_each(|on| on.fmt(f))
+            }
+            Self::Reroll { on, once } => on
+                .iter()
+                .try_for_each(|on| write!(f, "{}{on}", if *once { "ro" } else { "r" })),
+            Self::AtLeast(least) => write!(f, "min{}", Literal(*least)),
+            Self::AtMost(most) => write!(f, "max{}", Literal(*most)),
+            Self::Count { success, failure } => {
+                write!(f, "{}{}", success.comparison, Literal(success.value))?;
+                failure
+                    .iter()
+                    .try_for_each(|failure| write!(f, "f{failure}"))
+            }
+            Self::Sort(End::Lowest) => f.write_str("s"),
+            Self::Sort(End::Highest) => f.write_str("sd"),
+        }
+    }
+}
+
+impl Display for Condition {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.comparison != Comparison::Equal || self.value.is_negative() {
+            self.comparison.fmt(f)?;
+        }
+        Literal(self.value).fmt(f)
+    }
+}
+
+impl Condition {
+    /// The reading in words. For `whole` dice, `>7` is "8 or more".
+    pub fn words(self, whole: bool) -> String {
+        let (value, bound) = (self.value, whole && self.value.abs().floor() < i64::MAX);
+        match self.comparison {
+            Comparison::Equal => format!("exactly {value}"),
+            Comparison::Above if bound => format!("{} or more", value.floor() + 1),
+            Comparison::Below if bound => format!("{} or less", value.ceil() - 1),
+            Comparison::Above => format!("more than {value}"),
+            Comparison::Below => format!("less than {value}"),
+            Comparison::AtLeast => format!("{value} or more"),
+            Comparison::AtMost => format!("{value} or less"),
+        }
+    }
+}
+
+impl Comparison {
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "=",
+            Self::Above => ">",
+            Self::AtLeast => ">=",
+            Self::Below => "<",
+            Self::AtMost => "<=",
+        }
+    }
+}
+
+impl Operator {
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Times => "*",
+            Self::Over => "/",
+            Self::OverCut => "\\",
+        }
+    }
+}
+
+impl Function {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Abs => "abs",
+            Self::Sign => "sgn",
+            Self::Floor => "floor",
+            Self::Ceil => "ceil",
+            Self::Round => "round",
+        }
+    }
+}
+
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.symbol())
+    }
+}
+
+impl Display for Operator {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.symbol())
+    }
+}
+
+impl Display for Function {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

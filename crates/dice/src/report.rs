@@ -1,0 +1,431 @@
+//! A roll as it is shown: in a line, in the long form, aloud, and as data.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::number::Number;
+use crate::tree::{Comparison, Condition};
+
+/// A [`Tally`] counts each face only of dice with no more sides than this.
+const TALLIED_SIDES: u64 = 100;
+
+/// A roll as it is shown. It displays as `[3, 2, 4]+2 = 11`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// For a check, 1 or 0.
+    pub total: Number,
+    pub check: Option<Check>,
+    /// The dice as shown, in pieces that can be coloured. They read fully without colour.
+    pub pieces: Vec<Piece>,
+    /// The first pools, in the order rolled.
+    pub pools: Vec<ShownPool>,
+    /// How many further pools there were.
+    pub more_pools: u64,
+    /// The raw faces of all dice numbered 1 to N, dropped and rerolled ones too (the first 32 kinds).
+    pub tally: Vec<Tally>,
+    pub(crate) calc: String,
+    /// The reading of the first count.
+    pub(crate) counted: Option<String>,
+    pub(crate) is_count: bool,
+}
+
+impl Report {
+    /// The pieces as plain text: `[3, 2, 4]+2`.
+    pub fn dice_text(&self) -> String {
+        self.pieces
+            .iter()
+            .map(|piece| piece.text.as_str())
+            .collect()
+    }
+
+    /// What follows the `=`: `11`, `17, success by 2`, or `2 successes (counted dice of 8 or more)`.
+    pub fn outcome(&self) -> String {
+        let value = self.check.map_or(self.total, |check| check.total);
+        let mut text = value.to_string();
+        if self.is_count {
+            text += if value == Number::ONE {
+                " success"
+            } else {
+                " successes"
+            };
+        }
+        if value.decimals().is_none() {
+            text += &format!(" (about {:.4})", value.to_f64());
+        }
+        if let Some(counted) = &self.counted {
+            text += &format!(" ({counted})");
+        }
+        if let Some(check) = self.check {
+            text += &format!(", {check}");
+        }
+        text
+    }
+
+    /// A line for each pool in the order rolled, and then the sum.
+    pub fn long_form(&self) -> Vec<String> {
+        let more = (self.more_pools > 0).then(|| format!("... {} more pools", self.more_pools));
+        let calc = format!("Calc: {}= {}", self.calc, self.outcome());
+        self.pools
+            .iter()
+            .map(ShownPool::to_string)
+            .chain(more)
+            .chain([calc])
+            .collect()
+    }
+
+    /// The dice with words in place of symbols, for a screen reader: `5, 1 dropped, 3, 6 plus 2`.
+    pub fn spoken_dice(&self) -> String {
+        let spoken: String = self.pieces.iter().map(Piece::spoken).collect();
+        spoken
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace(" ,", ",")
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pieces
+            .iter()
+            .try_for_each(|piece| f.write_str(&piece.text))?;
+        write!(f, " = {}", self.outcome())
+    }
+}
+
+/// How a check came out. It displays as `success by 2`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Check {
+    pub total: Number,
+    pub target: Number,
+    pub comparison: Comparison,
+    pub success: bool,
+}
+
+impl Check {
+    /// How far the total is from the target, unless that is too large a number.
+    pub fn margin(&self) -> Option<Number> {
+        self.total.minus(self.target).ok().map(Number::abs)
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.success { "success" } else { "failure" })?;
+        self.margin()
+            .iter()
+            .try_for_each(|margin| write!(f, " by {margin}"))?;
+        if self.comparison != Comparison::AtLeast {
+            write!(
+                f,
+                " (needed {})",
+                Condition {
+                    comparison: self.comparison,
+                    value: self.target
+                }
+                .words(false)
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// A stretch of the dice as shown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Piece {
+    pub text: String,
+    pub style: Style,
+}
+
+impl Piece {
+    fn spoken(&self) -> String {
+        const SYMBOLS: [(&str, &str); 16] = [
+            ("[]", " no dice "),
+            ("->", " giving "),
+            (">=", " at least "),
+            ("<=", " at most "),
+            (">", " more than "),
+            ("<", " less than "),
+            ("=", " equal to "),
+            ("+", " plus "),
+            ("-", " minus "),
+            ("*", " times "),
+            ("/", " divided by "),
+            ("\\", " divided whole by "),
+            ("_", " through "),
+            ("@", " of "),
+            (" vs ", " versus "),
+            ("...", " and "),
+        ];
+        const MARKS: [(&str, &str); 9] = [
+            ("f", " failure"),
+            ("r", " rerolled"),
+            ("v", " lowered"),
+            ("^", " raised"),
+            ("!!", " compounded"),
+            ("!", " exploded"),
+            ("*", " success"),
+            ("nat", "natural"),
+            ("-", "minus "),
+        ];
+        let say = |table: &[(&str, &str)]| {
+            let (mut rest, mut spoken) = (self.text.as_str(), String::new());
+            while let Some(first) = rest.chars().next() {
+                let (symbol, words) = table
+                    .iter()
+                    .find(|(symbol, _)| rest.starts_with(symbol))
+                    .copied()
+                    .unwrap_or_else(|| {
+                        let plain = &rest[..first.len_utf8()];
+                        (plain, if "[]{}".contains(first) { " " } else { plain })
+                    });
+                spoken += words;
+                rest = &rest[symbol.len()..];
+            }
+            spoken
+        };
+        match self.style {
+            Style::Label => self.text.clone(),
+            Style::Plain => say(&SYMBOLS),
+            Style::Dropped => say(&MARKS).replace(['(', ')'], "") + " dropped",
+            _ => say(&MARKS).replace(['(', ')'], ""),
+        }
+    }
+}
+
+/// How a [`Piece`] may be coloured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Style {
+    Plain,
+    Dropped,
+    Rerolled,
+    Exploded,
+    /// Raised or lowered by `min` or `max`.
+    Clamped,
+    NaturalHigh,
+    NaturalLow,
+    Success,
+    Failure,
+    /// A label on a term: the roller's own words.
+    Label,
+}
+
+/// One pool of a roll. It displays as its line of the long form: `3d6= +3+2+4= 9`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ShownPool {
+    /// Such as `4d6kh3`.
+    pub name: String,
+    /// N, if the faces are 1 to N.
+    pub sides: Option<u64>,
+    /// Its "dice" are the members of a `{…}` group, which earlier pools rolled.
+    pub group: bool,
+    /// Its total is a count of dice.
+    pub counted: bool,
+    pub dice: Vec<ShownDie>,
+    /// How many further dice there were.
+    pub more: u64,
+    pub total: Number,
+}
+
+impl fmt::Display for ShownPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}= ", self.name)?;
+        for (index, die) in self.dice.iter().enumerate() {
+            let marks = die.marks.symbols();
+            let sign = if die.value.is_negative() { "" } else { "+" };
+            match (self.counted, die.is_live()) {
+                (true, _) => write!(f, "{}{die}", if index == 0 { "" } else { " " })?,
+                (false, true) => write!(f, "{sign}{}{marks}", die.value)?,
+                (false, false) => write!(f, "({sign}{}{marks})", die.value)?,
+            }
+        }
+        if self.more > 0 {
+            write!(
+                f,
+                "{}... {} more",
+                if self.dice.is_empty() { "" } else { " " },
+                self.more
+            )?;
+        }
+        write!(f, "= {}", self.total)
+    }
+}
+
+/// One die of a pool. It displays with its marks: `(1)`, `(1r)`, `6!`, `9*`, `nat 20`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ShownDie {
+    pub value: Number,
+    pub marks: Marks,
+}
+
+impl ShownDie {
+    /// Whether it counts: it was neither dropped nor rerolled.
+    pub fn is_live(&self) -> bool {
+        !self.marks.has(Marks::DROPPED.and(Marks::REROLLED))
+    }
+
+    /// What it adds to its pool's total.
+    pub(crate) fn worth(&self, counted: bool) -> Number {
+        match (counted, self.is_live()) {
+            (true, _) => Number::clamped(self.marks.score()),
+            (false, true) => self.value,
+            (false, false) => Number::ZERO,
+        }
+    }
+
+    pub fn style(&self) -> Style {
+        let styles = [
+            (Marks::DROPPED, Style::Dropped),
+            (Marks::REROLLED, Style::Rerolled),
+            (Marks::SUCCESS, Style::Success),
+            (Marks::FAILURE, Style::Failure),
+            (Marks::EXPLODED, Style::Exploded),
+            (Marks::NATURAL_HIGH, Style::NaturalHigh),
+            (Marks::NATURAL_LOW, Style::NaturalLow),
+            (Marks::RAISED.and(Marks::LOWERED), Style::Clamped),
+        ];
+        styles
+            .iter()
+            .find(|(mark, _)| self.marks.has(*mark))
+            .map_or(Style::Plain, |(_, style)| *style)
+    }
+}
+
+impl fmt::Display for ShownDie {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.value, self.marks) {
+            (value, Marks::NONE) => value.fmt(f),
+            (value, Marks::NATURAL_HIGH | Marks::NATURAL_LOW) => write!(f, "nat {value}"),
+            (value, marks) if self.is_live() => write!(f, "{value}{}", marks.symbols()),
+            (value, marks) => write!(f, "({value}{})", marks.symbols()),
+        }
+    }
+}
+
+/// What happened to a die. It serializes as a list of names, such as `["exploded", "success"]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Vec<&'static str>", from = "Vec<String>")]
+pub struct Marks(u16);
+
+impl Marks {
+    pub const NONE: Self = Self(0);
+    pub const DROPPED: Self = Self(1);
+    pub const REROLLED: Self = Self(1 << 1);
+    pub const EXPLODED: Self = Self(1 << 2);
+    /// Its explosions were added to it. It is marked as exploded too.
+    pub const COMPOUNDED: Self = Self(1 << 3);
+    pub const RAISED: Self = Self(1 << 4);
+    pub const LOWERED: Self = Self(1 << 5);
+    pub const SUCCESS: Self = Self(1 << 6);
+    pub const FAILURE: Self = Self(1 << 7);
+    pub const NATURAL_HIGH: Self = Self(1 << 8);
+    pub const NATURAL_LOW: Self = Self(1 << 9);
+
+    /// Each mark, its name, and the symbol written after the die.
+    const ALL: [(Self, &'static str, &'static str); 10] = [
+        (Self::DROPPED, "dropped", ""),
+        (Self::EXPLODED, "exploded", "!"),
+        (Self::COMPOUNDED, "compounded", "!"),
+        (Self::RAISED, "raised", "^"),
+        (Self::LOWERED, "lowered", "v"),
+        (Self::REROLLED, "rerolled", "r"),
+        (Self::SUCCESS, "success", "*"),
+        (Self::FAILURE, "failure", "f"),
+        (Self::NATURAL_HIGH, "natural_high", ""),
+        (Self::NATURAL_LOW, "natural_low", ""),
+    ];
+
+    /// Whether it has any of these marks.
+    #[inline]
+    pub fn has(self, marks: Self) -> bool {
+        self.0 & marks.0 != 0
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        Self::ALL
+            .into_iter()
+            .filter(move |(mark, ..)| self.has(*mark))
+            .map(|(_, name, _)| name)
+    }
+
+    #[inline]
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn score(self) -> i64 {
+        i64::from(self.has(Self::SUCCESS)) - i64::from(self.has(Self::FAILURE))
+    }
+
+    fn symbols(self) -> String {
+        Self::ALL
+            .iter()
+            .filter(|(mark, ..)| self.has(*mark))
+            .map(|(.., symbol)| *symbol)
+            .collect()
+    }
+}
+
+impl From<Marks> for Vec<&'static str> {
+    fn from(marks: Marks) -> Self {
+        marks.names().collect()
+    }
+}
+
+impl From<Vec<String>> for Marks {
+    fn from(names: Vec<String>) -> Self {
+        let named = Self::ALL
+            .iter()
+            .filter(|(_, name, _)| names.iter().any(|given| given == name));
+        named.fold(Self::NONE, |marks, (mark, ..)| marks.and(*mark))
+    }
+}
+
+/// The faces rolled on one kind of die.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tally {
+    pub sides: u64,
+    pub count: u64,
+    pub sum: u128,
+    /// How often each face came up, from 1. It is empty for a die of more than 100 sides.
+    pub faces: Vec<u64>,
+}
+
+impl Tally {
+    pub(crate) fn new(sides: u64) -> Self {
+        let faces = vec![
+            0;
+            if sides <= TALLIED_SIDES {
+                sides as usize
+            } else {
+                0
+            }
+        ];
+        Self {
+            sides,
+            count: 0,
+            sum: 0,
+            faces,
+        }
+    }
+
+    /// Adds faces that are counted from 0.
+    pub(crate) fn add(&mut self, faces: &[u64]) {
+        self.count += faces.len() as u64;
+        for face in faces {
+            self.sum += u128::from(*face) + 1;
+            if let Some(count) = self.faces.get_mut(*face as usize) {
+                *count += 1;
+            }
+        }
+    }
+}

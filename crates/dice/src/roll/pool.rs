@@ -1,0 +1,295 @@
+//! Rolling a pool. Its dice go by in chunks, unless a modifier needs them all at once.
+
+use super::draws::Draws;
+use super::eval::{Eval, Outcome};
+use super::modify::Dice;
+use super::watch::{Aside, Finished, PoolKind, Rolled, Watch};
+use crate::number::{MathError, Number};
+use crate::tree::{Count, Die, Faces, Modifier, Node, Pool, Run};
+
+const CHUNK: u64 = 1024;
+/// A chunk of dice with no more sides than this cannot overflow its sum.
+const QUICK_SIDES: u64 = 1 << 50;
+/// Setting up a die from computed faces takes about as long as this many other steps.
+const DIE_STEPS: u64 = 8;
+
+/// Where a pool's dice come from.
+#[derive(Clone, Copy)]
+pub(super) enum Cup<'a> {
+    Die(&'a Die),
+    /// This list is evaluated for each die.
+    Anew(&'a Node),
+}
+
+impl<D: Draws, W: Watch> Eval<'_, D, W> {
+    #[inline]
+    pub fn pool(&mut self, pool: &Pool, listed: bool) -> Outcome {
+        match (pool.count.fixed(), &pool.faces) {
+            (Some(count), Faces::Fixed(die)) => self.roll_pool(pool, count, Cup::Die(die), listed),
+            _ => self.computed_pool(pool, listed),
+        }
+    }
+
+    /// Shows how the count and the sides came about, as in `[3]d6->`, and then rolls.
+    fn computed_pool(&mut self, pool: &Pool, listed: bool) -> Outcome {
+        let shown = pool.count.fixed().is_none() || matches!(pool.faces, Faces::Sides(_));
+        let aside = if shown { Aside::Shown } else { Aside::Hidden };
+        self.watch.begin(aside);
+        let count = self.count(&pool.count)?;
+        let computed = self.computed_die(&pool.faces)?;
+        self.watch.text("->");
+        self.watch.end(aside);
+        let cup = match (&computed, &pool.faces) {
+            (Some(die), _) => {
+                let runs = die.runs().count() as u64;
+                for modifier in &pool.modifiers {
+                    let conditions = if let Modifier::Reroll { on, .. } = modifier {
+                        on.len() as u64
+                    } else {
+                        1
+                    };
+                    self.budget
+                        .work((runs + conditions) * conditions + DIE_STEPS)?;
+                    modifier.check_ends(die)?;
+                }
+                Cup::Die(die)
+            }
+            (None, Faces::Fixed(die)) => Cup::Die(die),
+            (None, Faces::Sides(list) | Faces::List { list, .. }) => Cup::Anew(list),
+        };
+        self.roll_pool(pool, count, cup, listed)
+    }
+
+    /// The die, if it is computed once for the pool.
+    fn computed_die(&mut self, faces: &Faces) -> Outcome<Option<Die>> {
+        match faces {
+            Faces::Sides(sides) => {
+                self.watch.text("d");
+                Ok(Some(Die::with_sides(self.operand(sides, false)?)?))
+            }
+            Faces::Fixed(die) if die.sides().is_some() => {
+                self.watch.text("d");
+                self.watch.number(die.highest());
+                Ok(None)
+            }
+            Faces::List { list, anew: false } => {
+                self.watch.text("@");
+                self.listed_die(list).map(Some)
+            }
+            _ => {
+                self.watch.text("@");
+                Ok(None)
+            }
+        }
+    }
+
+    fn listed_die(&mut self, list: &Node) -> Outcome<Die> {
+        let mut runs = Vec::new();
+        self.budget.work(DIE_STEPS)?;
+        self.watch.begin(Aside::Hidden);
+        self.runs(list, &mut runs)?;
+        self.watch.end(Aside::Hidden);
+        Ok(Die::from_runs(runs)?)
+    }
+
+    /// Adds a list's items to `runs`, without building its ranges.
+    fn runs(&mut self, node: &Node, runs: &mut Vec<Run>) -> Outcome<()> {
+        let first = runs.len();
+        match node {
+            Node::List(parts) => parts.iter().try_for_each(|part| self.runs(part, runs))?,
+            Node::Label(inner, _) => self.runs(inner, runs)?,
+            Node::Negate(inner) => {
+                self.runs(inner, runs)?;
+                runs.iter_mut()
+                    .skip(first)
+                    .for_each(|run| *run = run.negated());
+            }
+            Node::Range(from, to) => {
+                let (from, to) = self.range_ends(from, to)?;
+                runs.push(Run::between(from, to));
+            }
+            Node::Bind { id, value, body } => {
+                self.bind(*id, value)?;
+                self.runs(body, runs)?;
+            }
+            other => {
+                let listed = self.list.len();
+                self.node(other, true)?;
+                runs.extend(self.list.drain(listed..).map(Run::single));
+            }
+        }
+        self.budget.hold(runs.len() as u64)?;
+        self.budget.work(1 + (runs.len() - first) as u64)
+    }
+
+    #[inline]
+    fn roll_pool(&mut self, pool: &Pool, count: u64, cup: Cup<'_>, listed: bool) -> Outcome {
+        self.budget.roll(count)?;
+        self.draws.expect(count);
+        let mut seen = W::Pool::default();
+        let total = match cup {
+            Cup::Die(die)
+                if pool.modifiers.is_empty()
+                    && !listed
+                    && die.sides().is_some_and(|sides| sides <= QUICK_SIDES) =>
+            {
+                self.plain_sum(count, die, &mut seen)?
+            }
+            _ => self.modified_sum(count, cup, &pool.modifiers, listed, &mut seen)?,
+        };
+        let kind = if let Cup::Die(die) = cup {
+            PoolKind::Dice(die)
+        } else {
+            PoolKind::Picks
+        };
+        let count = (!matches!(pool.count, Count::Implied)).then_some(count);
+        self.watch.pool(
+            seen,
+            Finished {
+                count,
+                kind,
+                modifiers: &pool.modifiers,
+                total,
+            },
+        );
+        Ok(total)
+    }
+
+    #[inline]
+    fn plain_sum(&mut self, count: u64, die: &Die, seen: &mut W::Pool) -> Outcome {
+        // Faces are counted from 0, so each die is worth one more than its face.
+        let (mut total, mut left) = (i128::from(count), count);
+        while left > 0 {
+            let faces = self.draws.draw(die.size(), left.min(CHUNK) as usize);
+            total += i128::from(
+                faces
+                    .iter()
+                    .fold(0, |sum: u64, face| sum.wrapping_add(*face)),
+            );
+            self.watch.drawn(die, faces);
+            self.watch
+                .dice(seen, faces.iter().map(|face| Rolled::new(die.face(*face))));
+            left -= left.min(CHUNK);
+        }
+        Ok(Number::whole(total)?)
+    }
+
+    fn modified_sum(
+        &mut self,
+        count: u64,
+        cup: Cup<'_>,
+        modifiers: &[Modifier],
+        listed: bool,
+        seen: &mut W::Pool,
+    ) -> Outcome {
+        let together = modifiers.iter().any(|modifier| {
+            matches!(
+                modifier,
+                Modifier::Keep(..) | Modifier::Drop(..) | Modifier::Sort(_)
+            )
+        });
+        let batch = if together { count } else { count.min(CHUNK) };
+        self.budget.hold(batch)?;
+        let (mut dice, mut total, mut left) = (Dice::new(), Number::ZERO, count);
+        while left > 0 {
+            dice.clear();
+            self.roll_dice(left.min(batch), cup, &mut dice)?;
+            let part = self.settle(&mut dice, Some(cup), modifiers, listed)?;
+            total = self.budget.add(total, part)?;
+            self.watch.dice(seen, dice.iter().copied());
+            left -= left.min(batch);
+        }
+        self.item(total, listed && is_counted(modifiers))
+    }
+
+    #[inline]
+    fn roll_dice(&mut self, mut count: u64, cup: Cup<'_>, dice: &mut Dice) -> Outcome<()> {
+        dice.reserve(count as usize);
+        while count > 0 {
+            let Cup::Die(die) = cup else {
+                dice.push(Rolled::new(self.draw_one(cup)?));
+                count -= 1;
+                continue;
+            };
+            let faces = self.draws.draw(die.size(), count.min(CHUNK) as usize);
+            self.watch.drawn(die, faces);
+            dice.extend(faces.iter().map(|face| Rolled::new(die.face(*face))));
+            count -= count.min(CHUNK);
+        }
+        Ok(())
+    }
+
+    /// One die, which has been paid for.
+    pub(super) fn draw_one(&mut self, cup: Cup<'_>) -> Outcome {
+        match cup {
+            Cup::Die(die) => {
+                let faces = self.draws.draw(die.size(), 1);
+                self.watch.drawn(die, faces);
+                Ok(die.face(*faces.first().ok_or(MathError::NoFaces)?))
+            }
+            Cup::Anew(list) => {
+                let die = self.listed_die(list)?;
+                let faces = self.draws.draw(die.size(), 1);
+                Ok(die.face(*faces.first().ok_or(MathError::NoFaces)?))
+            }
+        }
+    }
+
+    pub fn group(&mut self, members: &Node, modifiers: &[Modifier], listed: bool) -> Outcome {
+        let first = self.list.len();
+        self.watch.begin(Aside::Shown);
+        for (index, member) in members.parts().iter().enumerate() {
+            self.watch.text(if index == 0 { "{" } else { ", " });
+            self.node(member, true)?;
+        }
+        self.watch.text("}");
+        self.watch.text("->");
+        self.watch.end(Aside::Shown);
+        let mut dice: Dice = self.list.drain(first..).map(Rolled::new).collect();
+        let total = self.settle(&mut dice, None, modifiers, listed)?;
+        let mut seen = W::Pool::default();
+        self.watch.dice(&mut seen, dice.iter().copied());
+        self.watch.pool(
+            seen,
+            Finished {
+                count: None,
+                kind: PoolKind::Group,
+                modifiers,
+                total,
+            },
+        );
+        self.item(total, listed && is_counted(modifiers))
+    }
+
+    /// Applies the modifiers, and gives the dice's total or their count.
+    #[inline]
+    fn settle(
+        &mut self,
+        dice: &mut Dice,
+        cup: Option<Cup<'_>>,
+        modifiers: &[Modifier],
+        listed: bool,
+    ) -> Outcome {
+        for modifier in modifiers {
+            self.modify(dice, cup, modifier)?;
+        }
+        if is_counted(modifiers) {
+            return Ok(Number::clamped(
+                dice.iter().map(|die| die.marks.score()).sum(),
+            ));
+        }
+        let mut total = Number::ZERO;
+        for die in dice.iter().filter(|die| die.is_live()) {
+            total = self.budget.add(total, die.value)?;
+            self.item(die.value, listed)?;
+        }
+        Ok(total)
+    }
+}
+
+#[inline]
+pub(super) fn is_counted(modifiers: &[Modifier]) -> bool {
+    modifiers
+        .iter()
+        .any(|modifier| matches!(modifier, Modifier::Count { .. }))
+}

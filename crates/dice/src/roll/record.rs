@@ -1,0 +1,310 @@
+//! Watches a roll and writes its [`Report`], in bounded space.
+
+use std::fmt::Write;
+
+use super::pool::is_counted;
+use super::watch::{Aside, Finished, PoolKind, Rolled, Watch};
+use crate::number::Number;
+use crate::report::{Check, Marks, Piece, Report, ShownDie, ShownPool, Style, Tally};
+use crate::spec::Spec;
+use crate::text::shortened;
+use crate::tree::{Die, Modifier};
+
+/// A report's text may take this many bytes, and [`BYTES_PER_DIE`] more for each die it may show.
+const BASE_BYTES: usize = 400;
+const BYTES_PER_DIE: usize = 12;
+/// The most characters of a pool's name or a term's label.
+const NAME_CHARS: usize = 40;
+/// The most kinds of dice that one roll tallies.
+const TALLIED_KINDS: usize = 32;
+
+/// Text that stops growing at a size, and then ends in `...`.
+#[derive(Default)]
+struct Capped {
+    pieces: Vec<Piece>,
+    room: usize,
+    plus_waits: bool,
+}
+
+impl Capped {
+    fn push(&mut self, text: &str, style: Style) {
+        if self.room == 0 || text.is_empty() {
+            return;
+        }
+        if std::mem::take(&mut self.plus_waits) && !text.starts_with('-') {
+            self.append("+", Style::Plain);
+        }
+        self.room = self.room.saturating_sub(text.len() + 1);
+        match self.room {
+            0 => self.append(" ...", Style::Plain),
+            _ => self.append(text, style),
+        }
+    }
+
+    fn append(&mut self, text: &str, style: Style) {
+        match self.pieces.last_mut() {
+            Some(last) if last.style == Style::Plain && style == Style::Plain => {
+                last.text.push_str(text)
+            }
+            _ => self.pieces.push(Piece {
+                text: text.to_owned(),
+                style,
+            }),
+        }
+    }
+}
+
+pub(super) struct Recorder {
+    shown: Capped,
+    /// The long form's last line.
+    calc: Capped,
+    /// How many asides are open, and how many of those are hidden.
+    asides: usize,
+    hidden: usize,
+    /// How many more dice may be listed: in plain view, and in hidden asides.
+    dice_room: [usize; 2],
+    pool_room: usize,
+    pools: Vec<ShownPool>,
+    more_pools: u64,
+    counted: Option<String>,
+    tally: Vec<Tally>,
+}
+
+#[derive(Default)]
+pub(super) struct Seen {
+    dice: Vec<ShownDie>,
+    more: u64,
+}
+
+impl Recorder {
+    pub fn new(shown_dice: usize) -> Self {
+        let text = || Capped {
+            room: shown_dice
+                .saturating_mul(BYTES_PER_DIE)
+                .saturating_add(BASE_BYTES),
+            ..Capped::default()
+        };
+        Self {
+            shown: text(),
+            calc: text(),
+            asides: 0,
+            hidden: 0,
+            dice_room: [shown_dice; 2],
+            pool_room: shown_dice.max(1),
+            pools: Vec::new(),
+            more_pools: 0,
+            counted: None,
+            tally: Vec::new(),
+        }
+    }
+
+    pub fn finish(self, spec: &Spec, total: Number, check: Option<Check>) -> Report {
+        Report {
+            total,
+            check,
+            pieces: self.shown.pieces,
+            pools: self.pools,
+            more_pools: self.more_pools,
+            tally: self.tally,
+            calc: self
+                .calc
+                .pieces
+                .into_iter()
+                .map(|piece| piece.text)
+                .collect(),
+            counted: self.counted,
+            is_count: spec.tree.is_counted(),
+        }
+    }
+
+    /// The texts that are still being written here.
+    fn open_texts(&mut self) -> impl Iterator<Item = &mut Capped> {
+        let texts = [
+            (self.hidden == 0).then_some(&mut self.shown),
+            (self.asides == 0).then_some(&mut self.calc),
+        ];
+        texts.into_iter().flatten().filter(|text| text.room > 0)
+    }
+
+    fn show_pool(&mut self, seen: &Seen, finished: &Finished<'_>) {
+        let counted = is_counted(finished.modifiers);
+        self.shown.push("[", Style::Plain);
+        for (index, die) in seen.dice.iter().enumerate() {
+            self.shown
+                .push(if index == 0 { "" } else { ", " }, Style::Plain);
+            self.shown.push(&die.to_string(), die.style());
+        }
+        if seen.more > 0 {
+            let lead = if seen.dice.is_empty() { "" } else { ", " };
+            let rest = seen
+                .dice
+                .iter()
+                .try_fold(finished.total, |rest, die| rest.minus(die.worth(counted)));
+            let worth = rest
+                .map(|rest| format!(" worth {rest}"))
+                .unwrap_or_default();
+            self.shown.push(
+                &format!("{lead}... {} more{worth}", seen.more),
+                Style::Plain,
+            );
+        }
+        self.shown.push("]", Style::Plain);
+    }
+}
+
+impl Watch for Recorder {
+    type Pool = Seen;
+
+    fn text(&mut self, text: &str) {
+        self.open_texts()
+            .for_each(|open| open.push(text, Style::Plain));
+    }
+
+    fn label(&mut self, label: &str) {
+        if self.hidden == 0 && self.shown.room > 0 {
+            self.shown
+                .push(&format!(" {}", shortened(label, NAME_CHARS)), Style::Label);
+        }
+    }
+
+    fn number(&mut self, value: Number) {
+        self.open_texts()
+            .for_each(|open| open.push(&value.to_string(), Style::Plain));
+    }
+
+    fn plus(&mut self) {
+        self.open_texts().for_each(|open| open.plus_waits = true);
+    }
+
+    fn begin(&mut self, aside: Aside) {
+        self.asides += 1;
+        self.hidden += usize::from(aside == Aside::Hidden);
+    }
+
+    fn end(&mut self, aside: Aside) {
+        self.asides -= 1;
+        self.hidden -= usize::from(aside == Aside::Hidden);
+    }
+
+    fn drawn(&mut self, die: &Die, faces: &[u64]) {
+        let Some(sides) = die.sides() else { return };
+        if self.tally.len() < TALLIED_KINDS && self.tally.iter().all(|tally| tally.sides != sides) {
+            self.tally.push(Tally::new(sides));
+        }
+        if let Some(tally) = self.tally.iter_mut().find(|tally| tally.sides == sides) {
+            tally.add(faces);
+        }
+    }
+
+    fn dice(&mut self, seen: &mut Seen, dice: impl ExactSizeIterator<Item = Rolled>) {
+        let room = &mut self.dice_room[usize::from(self.hidden > 0)];
+        let listed = dice.len().min(*room);
+        *room -= listed;
+        seen.more += (dice.len() - listed) as u64;
+        seen.dice.extend(dice.take(listed).map(|die| ShownDie {
+            value: die.value,
+            marks: die.marks,
+        }));
+    }
+
+    fn pool(&mut self, mut seen: Seen, finished: Finished<'_>) {
+        let die = if let PoolKind::Dice(die) = finished.kind {
+            Some(die)
+        } else {
+            None
+        };
+        let sides = die.and_then(Die::sides);
+        if sides == Some(20) && seen.more == 0 && !is_counted(finished.modifiers) {
+            mark_natural(&mut seen.dice);
+        }
+        if self.hidden == 0 && self.shown.room > 0 {
+            self.show_pool(&seen, &finished);
+        }
+        if self.asides == 0 && self.calc.room > 0 {
+            self.calc.push(&operand(finished.total), Style::Plain);
+        }
+        if self.counted.is_none() {
+            self.counted = count_words(finished.modifiers, sides.is_some());
+        }
+        if self.pools.len() >= self.pool_room {
+            self.more_pools += 1;
+            return;
+        }
+        self.pools.push(ShownPool {
+            name: pool_name(&finished),
+            sides,
+            group: matches!(finished.kind, PoolKind::Group),
+            counted: is_counted(finished.modifiers),
+            dice: seen.dice,
+            more: seen.more,
+            total: finished.total,
+        });
+    }
+}
+
+fn operand(value: Number) -> String {
+    if value.is_negative() || value.decimals().is_none() {
+        format!("({value})")
+    } else {
+        value.to_string()
+    }
+}
+
+/// Marks a 20 or a 1 on the only d20 that counts, if that is the face it was rolled with.
+fn mark_natural(dice: &mut [ShownDie]) {
+    let exploded = dice.iter().any(|die| die.marks.has(Marks::EXPLODED));
+    let mut live = dice.iter_mut().filter(|die| die.is_live());
+    if let (Some(die), None) = (live.next(), live.next())
+        && die.marks == Marks::NONE
+        && !exploded
+    {
+        match die.value.as_whole() {
+            Some(20) => die.marks = Marks::NATURAL_HIGH,
+            Some(1) => die.marks = Marks::NATURAL_LOW,
+            _ => {}
+        }
+    }
+}
+
+fn count_words(modifiers: &[Modifier], whole_faces: bool) -> Option<String> {
+    let fraction = |modifier: &Modifier| matches!(modifier, Modifier::AtLeast(n) | Modifier::AtMost(n) if n.as_whole().is_none());
+    modifiers.iter().find_map(|modifier| {
+        let Modifier::Count { success, failure } = modifier else {
+            return None;
+        };
+        let whole = whole_faces && !modifiers.iter().any(fraction);
+        let less = failure.map(|failure| format!(", less those of {}", failure.words(whole)));
+        Some(format!(
+            "counted dice of {}{}",
+            success.words(whole),
+            less.unwrap_or_default()
+        ))
+    })
+}
+
+fn pool_name(finished: &Finished<'_>) -> String {
+    let mut name = finished
+        .count
+        .map(|count| count.to_string())
+        .unwrap_or_default();
+    // Writing to a string cannot fail.
+    let _ = match finished.kind {
+        PoolKind::Dice(die) => match (die.name(), die.sides()) {
+            (Some(own), _) => write!(name, "d{own}"),
+            (None, Some(sides)) => write!(name, "d{sides}"),
+            _ if die.runs().nth(8).is_some() => write!(name, "@[...]"),
+            _ => write!(name, "@[{die}]"),
+        },
+        PoolKind::Picks => write!(name, "@[...]"),
+        PoolKind::Group => write!(name, "{{...}}"),
+    };
+    let _ = finished
+        .modifiers
+        .iter()
+        .try_for_each(|modifier| write!(name, "{modifier}"));
+    if name.len() > NAME_CHARS {
+        shortened(&name, NAME_CHARS).into_owned()
+    } else {
+        name
+    }
+}

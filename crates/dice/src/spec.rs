@@ -1,0 +1,176 @@
+//! One parsed spec, with all that its roller and its readers should be told about it.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::error::Span;
+use crate::measure::Cost;
+use crate::text::shortened;
+use crate::tree::{Die, Node};
+
+/// The most characters of an expansion that are shown.
+const EXPANSION_CHARS: usize = 1000;
+
+/// One thing to roll. It displays as text that parses back to the same tree, with no macros.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub(crate) tree: Node,
+    pub(crate) source: String,
+    pub(crate) span: Span,
+    pub(crate) cost: Cost,
+    /// Most specs have none, and are parsed faster for it.
+    pub(crate) remarks: Option<Box<Remarks>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks {
+    pub label: Option<String>,
+    pub notes: Vec<Note>,
+    pub macros: Vec<String>,
+    pub personal_dice: Vec<Die>,
+    pub personal_macros: bool,
+    /// The source alone does not tell a reader what is rolled.
+    pub expanded: bool,
+}
+
+impl Spec {
+    pub fn tree(&self) -> &Node {
+        &self.tree
+    }
+
+    /// The spec as typed, without its label or any control codes.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Its bytes in the line that was parsed.
+    pub fn span(&self) -> Range<usize> {
+        self.span.range()
+    }
+
+    /// The label on the line, without control codes. All specs of a line share it.
+    pub fn label(&self) -> Option<&str> {
+        self.remarks.as_ref()?.label.as_deref()
+    }
+
+    /// How the text was read, for the roller alone. There is at most one note of a kind.
+    pub fn notes(&self) -> &[Note] {
+        self.remarks.as_ref().map_or(&[], |remarks| &remarks.notes)
+    }
+
+    /// What is really rolled, if a macro, a personal die, the default die or a dropped symbol keeps
+    /// the source from saying so. Custom dice appear as their faces. Show this to whoever sees the
+    /// roll. It is cut short past 1,000 characters.
+    pub fn expansion(&self) -> Option<String> {
+        self.remarks.as_ref().filter(|remarks| remarks.expanded)?;
+        Some(shortened(&self.tree.to_string(), EXPANSION_CHARS).into_owned())
+    }
+
+    /// The names of the macros used, nested ones too (the first 16).
+    pub fn macros(&self) -> &[String] {
+        self.remarks.as_ref().map_or(&[], |remarks| &remarks.macros)
+    }
+
+    /// Whether any macro came from the book's personal layer.
+    pub fn uses_personal_macros(&self) -> bool {
+        self.remarks
+            .as_ref()
+            .is_some_and(|remarks| remarks.personal_macros)
+    }
+
+    /// The dice that came from the book's personal layer (the first 16). Each displays as its faces.
+    pub fn personal_dice(&self) -> &[Die] {
+        self.remarks
+            .as_ref()
+            .map_or(&[], |remarks| &remarks.personal_dice)
+    }
+
+    /// An upper estimate of the steps in one roll, where a plain die is one step. Rerolls and
+    /// explosions have no true bound, and pass this one less than once in 10^12 rolls.
+    pub fn work(&self) -> u64 {
+        self.cost.most_work
+    }
+
+    /// Whether the spec as a whole is a check.
+    pub fn is_check(&self) -> bool {
+        matches!(self.tree.core(), Node::Check { .. })
+    }
+
+    /// The spec step by step, in plain words: a line for each step.
+    pub fn explain(&self) -> Vec<String> {
+        crate::explain::explain(self)
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.tree.fmt(f)
+    }
+}
+
+/// Tells the roller how some text was read. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note {
+    pub kind: NoteKind,
+    pub text: String,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// What a [`Note`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum NoteKind {
+    /// `3^2`
+    DroppedSymbol,
+    /// `6 4d6`
+    NumberAlone,
+    /// `1d20 -1d4`
+    OneRoll,
+    /// `2(2d6)`
+    DigitsJoined,
+    /// `(d6)d6`
+    ComputedCount,
+    /// `5d6d2`
+    ChainedDice,
+    /// `5d10!>=8`
+    ExplodesOn,
+    /// `2d6>=6`
+    CountedDice,
+    /// `3d6>=10+2`, where no die can match
+    NothingToCount,
+    /// `attack damge`
+    Label,
+    /// `2fire`
+    Added,
+    /// `atk1d4`, `3@4d6`
+    Grouping,
+    /// `max(4d6)`
+    OneArgument,
+    /// `{4d6+2}kh3`
+    NumberInGroup,
+    /// `2d[1,2,3]`
+    PickedSides,
+}
+
+impl NoteKind {
+    /// Whether the note only teaches a reading, so that once a connection is enough. The others
+    /// point at a likely slip, and are given each time.
+    pub fn teaches(self) -> bool {
+        matches!(
+            self,
+            Self::OneRoll
+                | Self::DigitsJoined
+                | Self::ComputedCount
+                | Self::ChainedDice
+                | Self::ExplodesOn
+                | Self::CountedDice
+        )
+    }
+}

@@ -1,0 +1,122 @@
+//! Unicode: the forms that are read as ASCII, how names compare, and what is safe to print.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// The longest name of a macro or die, in characters.
+pub(crate) const MAX_NAME_CHARS: usize = 32;
+/// No word with more bytes than this can be a name.
+pub(crate) const MAX_NAME_BYTES: usize = 4 * MAX_NAME_CHARS;
+
+/// The ASCII character that a typographic or full-width one stands for.
+pub(crate) fn fold(c: char) -> char {
+    let shifted =
+        |from: char, to: char| char::from_u32(c as u32 - from as u32 + to as u32).unwrap_or(c);
+    match c {
+        '\0'..='\x7f' => c,
+        '！'..='～' => shifted('！', '!'),
+        '\u{660}'..='\u{669}' => shifted('\u{660}', '0'),
+        '\u{6f0}'..='\u{6f9}' => shifted('\u{6f0}', '0'),
+        '\u{966}'..='\u{96f}' => shifted('\u{966}', '0'),
+        '×' | '✕' | '✖' | '∗' | '⋅' | '·' => '*',
+        '÷' | '∕' | '⁄' => '/',
+        '−' | '‐'..='―' | '﹣' => '-',
+        '、' => ',',
+        '’' => '\'',
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    }
+}
+
+/// The text with each character folded. Characters keep their number, but not their bytes.
+pub(crate) fn folded(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        Cow::Borrowed(text)
+    } else {
+        text.chars().map(fold).collect()
+    }
+}
+
+pub(crate) fn starts_word(c: char) -> bool {
+    c.is_ascii_alphabetic() || (!c.is_ascii() && c.is_alphabetic() && !is_hidden(c))
+}
+
+pub(crate) fn continues_word(c: char) -> bool {
+    starts_word(c) || (!c.is_ascii() && is_combining_mark(c))
+}
+
+pub(crate) fn is_word(text: &str) -> bool {
+    text.starts_with(starts_word) && text.chars().all(continues_word)
+}
+
+/// What a name is filed under: one form for every case and every way of composing accents.
+pub fn name_key(name: &str) -> Cow<'_, str> {
+    if !name.is_ascii() {
+        let upper = name
+            .nfkc()
+            .flat_map(char::to_lowercase)
+            .flat_map(char::to_uppercase);
+        upper.flat_map(char::to_lowercase).nfc().collect()
+    } else if name.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        Cow::Owned(name.to_ascii_lowercase())
+    } else {
+        Cow::Borrowed(name)
+    }
+}
+
+/// Control codes, and characters that show nothing or turn the text around.
+pub(crate) fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}'
+            | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}')
+}
+
+/// The text made safe for one line of a terminal: tabs and line breaks become spaces, and other
+/// control codes are removed.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_hidden) {
+        return Cow::Borrowed(text);
+    }
+    let visible = |c: char| match is_hidden(c) {
+        true => c.is_whitespace().then_some(' '),
+        false => Some(c),
+    };
+    text.chars().filter_map(visible).collect()
+}
+
+/// At most `chars` characters of the text, then `...` if there were more.
+pub(crate) fn shortened(text: &str, chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => Cow::Owned(format!("{}...", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// Some of the roller's text, for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", printable(&shortened(text, 40)))
+}
+
+/// The known name that is fewest slips away from `wrong`, and how many slips that is.
+pub(crate) fn nearest<S: AsRef<str>>(
+    wrong: &str,
+    known: impl Iterator<Item = S>,
+) -> Option<(usize, S)> {
+    if wrong.len() > MAX_NAME_BYTES {
+        return None;
+    }
+    let wrong = name_key(wrong);
+    let length = wrong.chars().count();
+    known
+        .filter(|name| name.as_ref().chars().count().abs_diff(length) <= 3)
+        .map(|name| (strsim::osa_distance(&wrong, &name_key(name.as_ref())), name))
+        .filter(|(slips, _)| *slips < length)
+        .min_by_key(|(slips, _)| *slips)
+}
+
+/// Digits with a leading zero name a custom die.
+pub(crate) fn is_digit_name(text: &str) -> bool {
+    text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
+}
