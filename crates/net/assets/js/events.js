@@ -1,0 +1,39 @@
+// How the parts of the page hear of what the server sent, and of each other.
+
+/** @import { Message, Packages } from "./protocol.js" */
+
+/**
+ * `out`: at the sign-in form. `in`: playing. `away`: cut off, and trying to get back.
+ * `dismissed`: the game closed the connection on purpose.
+ * @typedef {"out" | "in" | "away" | "dismissed"} State
+ */
+
+/**
+ * The server's packages, and the page's own events. `forget` tells each part to drop all that it
+ * holds of the last player.
+ * @typedef {Packages & {
+ *   message: Message,
+ *   state: { state: State, name: string, reason: string },
+ *   forget: null,
+ * }} Events
+ */
+
+const bus = new EventTarget();
+
+/**
+ * @template {keyof Events} K
+ * @param {K} name
+ * @param {(data: Events[K]) => void} listener
+ */
+export function on(name, listener) {
+  bus.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+}
+
+/**
+ * @template {keyof Events} K
+ * @param {K} name
+ * @param {Events[K]} detail
+ */
+export function emit(name, detail) {
+  bus.dispatchEvent(new CustomEvent(name, { detail }));
+}
