@@ -10,6 +10,7 @@ import { echo, scrollBy, scrollToEnd } from "./transcript.js";
 const MAX_HISTORY = 200;
 // The game's own answer repeats these.
 const SPEECH = /^\s*([":;]|(say|pose)\s)/i;
+const QUIT = /^\s*@?quit\s*$/i;
 
 const box = input("command");
 /** @type {string[]} */
@@ -36,7 +37,7 @@ function enter(lines) {
   scrollToEnd();
   // Not through the outbox: on a later connection nobody would be asking for it.
   if (isAskingPassword()) return void ask(lines.map((line) => ({ line })));
-  if (lines.length === 1 && lines[0]?.trim().toUpperCase() === "QUIT") return void signOut();
+  if (lines.length === 1 && QUIT.test(lines[0])) return void signOut();
   for (const line of lines.filter((each) => each.trim())) {
     if (!SPEECH.test(line)) echo(masked(line));
     if (!isSecret(line) && line !== history.at(-1)) history.push(line);

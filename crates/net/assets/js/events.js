@@ -4,8 +4,7 @@
 
 /**
  * `out`: at the sign-in form. `in`: playing. `away`: cut off, and trying to get back.
- * `dismissed`: the game closed the connection on purpose.
- * @typedef {"out" | "in" | "away" | "dismissed"} State
+ * @typedef {"out" | "in" | "away"} State
  */
 
 /**

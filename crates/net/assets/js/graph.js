@@ -45,7 +45,7 @@ function start() {
   graphed = box.value.trim();
   clearFault();
   if (graphed) void request({ action: "start", spec: graphed, step: Number(step.value) });
-  else if (!graph) notice.textContent = "Put an equation in the box, then press Graph equation.";
+  else if (!graph) notice.textContent = "Put an equation in the box, then press Start.";
 }
 
 /** Shows the results again. The server is not kept rolling for a graph that nobody sees. */

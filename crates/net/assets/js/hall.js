@@ -34,7 +34,7 @@ on("state", ({ state, name, reason }) => {
   const isArriving = hall.hidden && state !== "out";
   hall.hidden = state === "out";
   presence.dataset.state = state;
-  const words = { out: "", in: `Connected as ${name}`, away: "Reconnecting…", dismissed: "Disconnected" }[state];
+  const words = { out: "", in: `Connected as ${name}`, away: "Reconnecting…" }[state];
   if (presence.textContent !== words) presence.textContent = words;
   part("outage").hidden = state === "in";
   part("outage-text").textContent = reason || "Not connected. What you miss will be filled in.";

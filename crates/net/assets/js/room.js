@@ -15,7 +15,7 @@ let me = "";
 /** @param {string} name */
 function drawPlayer(name) {
   const letters = [...name];
-  const hue = letters.reduce((sum, letter) => sum * 7 + (letter.codePointAt(0) ?? 0), 0) % HUES;
+  const hue = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 1009, 0) % HUES;
   const counter = html("span", { class: `counter hue-${hue}`, "aria-hidden": "true" }, letters[0]?.toUpperCase() ?? "");
   const row = html("li", {}, counter, html("bdi", {}, name));
   if (masters.includes(name)) row.append(html("abbr", { class: "badge", title: "Game master" }, "GM"));

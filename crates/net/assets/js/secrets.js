@@ -1,6 +1,7 @@
 // Lines that hold a password.
 
-const SECRET = /^\s*(connect|create|@password|@newpassword|@claim)(?![\p{L}\p{N}])/iu;
+// With the short forms of `connect` and `create`, and likely slips for `@password` and `@newpassword`.
+const SECRET = /^\s*(connect|create|@pcreate|@claim|@\w*pas+\w*|(?:con?|cr)(?=\s+\S+\s+\S))(?![\p{L}\p{N}])/iu;
 
 /** @param {string} line */
 export const isSecret = (line) => SECRET.test(line);

@@ -140,10 +140,11 @@ on("Account.Refused", ({ message }) => {
 });
 
 on("Account.Goodbye", ({ message }) => {
-  const wasKnocking = isKnocking;
+  // An idle connection behind the sign-in form is closed too, which is no news.
+  const isNews = isKnocking || state !== "out";
   hangUp();
-  if (state !== "out") enter("dismissed", message);
-  else if (wasKnocking) enter("out", message);
+  dropPass();
+  if (isNews) enter("out", message);
 });
 
 /** Comes back with the stored token, or shows the sign-in form. */

@@ -4,7 +4,7 @@ import { button, clock, html, part } from "./dom.js";
 import { on } from "./events.js";
 import { send } from "./session.js";
 
-/** @import { Message, Span } from "./protocol.js" */
+/** @import { Message, Roll, Span } from "./protocol.js" */
 
 const MAX_LINES = 2000;
 const NEAR_END_PX = 40;
@@ -18,7 +18,7 @@ let isScrollDue = false;
 let lastTop = 0;
 let columns = 0;
 
-function scrollToEnd() {
+export function scrollToEnd() {
   isFollowing = true;
   latest.hidden = true;
   transcript.scrollTop = transcript.scrollHeight;
@@ -51,10 +51,11 @@ const drawLine = (line) =>
   html("p", {}, ...line.map(({ style, text }) => (style === "plain" ? text : html("span", { class: `as-${style}` }, text))));
 
 /** @param {Message} message */
-function drawMessage({ kind = "info", lines = [], at, package: name }) {
+function drawMessage({ kind = "info", lines = [], at, package: name, data }) {
   // The frame of a roll comes from its package, which no player's text can bring.
   const look = name === "Dice.Roll" ? "roll" : kind;
   const entry = html("div", { class: `entry is-${look}` }, html("div", {}, ...lines.map(drawLine)));
+  if (look === "roll" && /** @type {Roll} */ (data).hidden) entry.classList.add("is-hidden");
   if (at !== undefined) entry.append(html("span", { class: "when", "aria-hidden": "true" }, clock(at)));
   return entry;
 }
@@ -66,8 +67,6 @@ function drawMessage({ kind = "info", lines = [], at, package: name }) {
 export function echo(line) {
   add(html("div", { class: "entry is-typed", "aria-hidden": "true" }, html("p", {}, line)));
 }
-
-export { scrollToEnd };
 
 /** @param {number} pages */
 export function scrollBy(pages) {

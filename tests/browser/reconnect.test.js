@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { scene } from "./support/scene.js";
+
+const isBack = (player) => player.shows("#presence", ["Connected as Alice"]);
+const isAway = (player) => player.shows("#presence", ["Reconnecting…"]);
+
+scene("a dropped connection resumes with its token and fills in, once", async ({ game, join, proxy }) => {
+  const line = await proxy();
+  const sent = [];
+  const prepare = (page) => page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
+  const alice = await join("Alice", { url: line.url, prepare });
+  const bob = await game.telnet("Bob");
+  bob.send(":knocks 1");
+  await bob.do("roll 1d6", /\[Roll 1\]/);
+  await alice.sees(/\[Roll 1\]/);
+
+  line.cut();
+  await isAway(alice);
+  await bob.sees(/Alice has disconnected/);
+  bob.send(":knocks 2");
+  bob.send("roll #hide 1d6");
+  await bob.do("roll 1d6", /\[Roll 2\]/);
+  sent.length = 0;
+  line.mend();
+  await isBack(alice);
+  bob.send(":knocks 3");
+
+  const isWhole = async () => {
+    await alice.shows(".is-talk p", ["Bob knocks 1", "Bob knocks 2", "Bob knocks 3"]);
+    await alice.shows(".is-roll .as-tag", ["[Roll 1]", "[Roll 2]"]);
+    await alice.shows(".result .number", ["Roll 2", "Roll 1"]);
+    await alice.shows("#players bdi", ["Alice", "Bob"]);
+  };
+  await alice.sees(/knocks 2/);
+  await isWhole();
+  await alice.page.reload();
+  await isWhole();
+  assert.equal(sent[0].package, "Account.Resume");
+  assert.doesNotMatch(JSON.stringify(sent), /password/);
+});
+
+scene("a command typed while offline waits, can be cancelled, and is sent once", async ({ game, join, proxy }) => {
+  const line = await proxy();
+  const alice = await join("Alice", { url: line.url });
+  const bob = await game.telnet("Bob");
+  line.cut();
+  await isAway(alice);
+  await alice.button("Reconnect now").click();
+  await alice.type(":regrets this");
+  await alice.type(":is patient");
+  await alice.button("d20").click();
+  await alice.shows("#outbox code", [":regrets this", ":is patient", "roll d20"]);
+  await alice.button("Cancel").first().click();
+  line.mend();
+  await alice.sees(/\[Roll 1\]/);
+  await alice.type(":is done");
+  await bob.sees(/Alice is done/);
+  assert.deepEqual(bob.all.match(/Alice (regrets|is|rolls) \w+/g), ["Alice is patient", "Alice rolls d20", "Alice is done"]);
+  await alice.shows("#outbox li", []);
+});
+
+scene("a command whose answer was lost is not sent again unasked", async ({ game, join, proxy }) => {
+  const line = await proxy();
+  const alice = await join("Alice", { url: line.url });
+  const bob = await game.telnet("Bob");
+  line.swallow("down");
+  await alice.button("d20").click();
+  await bob.sees(/\[Roll 1\]/);
+  line.cut();
+  line.mend();
+  await alice.shows("#outbox p", ["May not have arrived: roll d20"]);
+  await alice.sees(/\[Roll 1\]/);
+  await alice.button("Dismiss").click();
+  await alice.button("d4").click();
+  await alice.shows(".result h3 code", ["d4", "d20"]);
+});
+
+scene("a connection that dies in silence is noticed, and its command can be sent again", async ({ game, join, proxy }) => {
+  const line = await proxy();
+  const alice = await join("Alice", { url: line.url, prepare: (page) => page.clock.install() });
+  const bob = await game.telnet("Bob");
+  await alice.sees(/Bob has connected/);
+  line.swallow("up");
+  await alice.type(":calls into the void");
+  await alice.page.clock.runFor(50_000);
+  await alice.shows("#outbox p", ["May not have arrived: :calls into the void"]);
+  line.cut();
+  line.mend();
+  await isBack(alice);
+  await alice.button("Send again").click();
+  await alice.type(":is done");
+  await bob.sees(/Alice is done/);
+  assert.equal(bob.all.match(/calls into the void/g).length, 1);
+});
+
+scene("a player who is booted is told why, and stays out", async ({ game, join }) => {
+  const alice = await join("Alice");
+  const bob = await game.telnet("Bob");
+  const [claim] = await game.printed(/@claim [\w-]{8,}(?=\W)/);
+  await bob.do(claim, /wizard/);
+  bob.send("@boot Alice=closing time");
+  await alice.shows("#gate:not([hidden]) #gate-notice", /closing time/);
+  assert.equal(await alice.page.evaluate(() => sessionStorage.length), 0);
+});
