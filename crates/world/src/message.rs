@@ -157,6 +157,14 @@ impl Message {
         self
     }
 
+    pub(crate) fn text_bytes(&self) -> usize {
+        self.lines
+            .iter()
+            .flat_map(|line| &line.0)
+            .map(|span| span.text.len())
+            .sum()
+    }
+
     /// The lines that this screen gets.
     pub fn lines_for(&self, screen: Screen) -> &[Line] {
         match &self.spoken {

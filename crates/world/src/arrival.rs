@@ -1,0 +1,227 @@
+//! A connection joining the game and leaving it.
+
+use std::sync::atomic::Ordering;
+
+use serde_json::json;
+
+use crate::session::Mode;
+use crate::state::ONGOING;
+use crate::*;
+
+pub(crate) enum Arrival {
+    New,
+    Returning {
+        last_seen: Time,
+    },
+    /// Back after a dropped connection, having seen all up to `since`.
+    Resuming {
+        token: Vec<u8>,
+        since: Time,
+    },
+}
+
+impl World {
+    pub(crate) fn enter(
+        &mut self,
+        session: SessionId,
+        player: PlayerId,
+        arrival: Arrival,
+    ) -> Outcome {
+        let others = self.presence.sessions_of(player).to_vec();
+        let Some(open) = self.sessions.get_mut(&session) else {
+            return Ok(());
+        };
+        open.mode = Mode::Playing {
+            player,
+            captured_by: None,
+        };
+        open.opened = self.now;
+        if let Arrival::Resuming { token, .. } = &arrival {
+            open.token = Some(token.clone());
+        }
+        let address = open.address;
+        let game = Context::new(self, session)?;
+        let (name, room) = (game.me().name.clone(), game.here().id);
+        tracing::info!(name, %address, "logged in");
+
+        self.presence.join(player, session, room);
+        self.refresh_screen(session);
+        let at = self.stamp();
+        self.send_data(
+            vec![session],
+            "Account.Welcome",
+            |_| json!({ "name": name, "at": at }),
+        );
+        if others.is_empty() {
+            self.note_last_seen(player, ONGOING);
+            self.tell_of_movement(room, player, "has connected.");
+        } else {
+            self.send_room_players(room, vec![session]);
+        }
+        // A dead connection can linger for minutes, so the oldest gives way and the newest never waits.
+        if let Some(oldest) = others
+            .first()
+            .filter(|_| others.len() >= self.settings.connections_per_player.get())
+        {
+            self.close_soon(
+                *oldest,
+                Some(
+                    "You have connected too many times, so this, the oldest, is closed.".to_owned(),
+                ),
+            );
+        }
+        let last_active = others
+            .iter()
+            .filter_map(|other| self.sessions.get(other))
+            .map(|other| other.last_input)
+            .max();
+        Context::new(self, session)?.welcome(arrival, last_active)
+    }
+
+    fn note_last_seen(&mut self, player: PlayerId, at: Time) {
+        self.round.chores.push(Statement::new(
+            "UPDATE players SET last_seen = ? WHERE id = ?",
+            values![at, player],
+        ));
+    }
+
+    pub(crate) fn announce_screen(&mut self, session: SessionId, screen: Screen) {
+        let Some(open) = self.sessions.get_mut(&session) else {
+            return;
+        };
+        let began_taking_data = screen.data && !open.announced.data;
+        open.announced = screen;
+        self.refresh_screen(session);
+        if began_taking_data {
+            let catch_up = move |world: &mut Self| {
+                world.send_game_info(session);
+                if let Ok(room) = Context::new(world, session).map(|game| game.here().id) {
+                    world.send_room_info(room, vec![session]);
+                }
+                Ok(())
+            };
+            self.first_steps.push_back((session, Box::new(catch_up)));
+        }
+    }
+
+    pub(crate) fn refresh_screen(&mut self, session: SessionId) {
+        let Some(open) = self.sessions.get_mut(&session) else {
+            return;
+        };
+        let player = open.player().and_then(|id| self.state.players.get(&id));
+        let screen = player.map_or(open.announced, |player| player.screen.over(open.announced));
+        if std::mem::replace(&mut open.screen, screen) != screen {
+            self.control(session, Control::Screen(screen));
+        }
+    }
+
+    /// Runs nothing more for the session, and closes it at the start of the next round.
+    pub(crate) fn close_soon(&mut self, session: SessionId, farewell: Option<String>) {
+        self.hold(session);
+        let close = move |world: &mut Self| {
+            world.close(session, farewell);
+            Ok(())
+        };
+        self.first_steps.push_back((session, Box::new(close)));
+    }
+
+    fn close(&mut self, session: SessionId, farewell: Option<String>) {
+        let Some(open) = self.sessions.remove(&session) else {
+            return;
+        };
+        open.ended.store(true, Ordering::Relaxed);
+        if matches!(open.mode, Mode::AskingPassword { .. }) {
+            self.control(session, Control::HideInput(false));
+        }
+        if let Some(farewell) = farewell {
+            let data = Message::data("Account.Goodbye", json!({ "message": farewell })).data;
+            self.show(
+                session,
+                Message {
+                    data,
+                    ..farewell.into()
+                },
+            );
+            self.round.chores.extend(
+                open.token
+                    .clone()
+                    .map(|hash| Statement::new("DELETE FROM tokens WHERE hash = ?", values![hash])),
+            );
+        }
+        self.control(session, Control::Close);
+        let Some(id) = open.player() else { return };
+        self.presence.leave(id, session);
+        for plugin in &self.plugins {
+            plugin.borrow_mut().session_closed(session);
+        }
+        if let Some(player) = self
+            .state
+            .players
+            .get(&id)
+            .filter(|_| self.presence.sessions_of(id).is_empty())
+        {
+            tracing::info!(name = player.name, "logged out");
+            let (room, at) = (player.room, self.stamp());
+            self.note_last_seen(id, at);
+            self.tell_of_movement(room, id, "has disconnected.");
+        }
+    }
+
+    /// Tells everyone, and closes every connection. Tokens stay good, so browsers come back by themselves.
+    pub fn close_all(&mut self, notice: &str) {
+        let sessions: Vec<_> = self
+            .sessions
+            .drain()
+            .map(|(id, open)| (id, open.ended))
+            .collect();
+        self.send(
+            sessions.iter().map(|(id, _)| *id).collect(),
+            Line::new().styled(Style::Strong, notice.to_owned()).into(),
+        );
+        for (session, ended) in sessions {
+            ended.store(true, Ordering::Relaxed);
+            self.control(session, Control::Close);
+        }
+        let at = self.stamp();
+        self.round.chores.push(everyone_left(at));
+    }
+}
+
+/// Also for the next start after a crash: nothing can have been missed while the game was down.
+pub(crate) fn everyone_left(at: Time) -> Statement {
+    Statement::new(
+        "UPDATE players SET last_seen = ? WHERE last_seen = ?",
+        values![at, ONGOING],
+    )
+}
+
+impl Context<'_> {
+    /// `last_active` is when another connection of this player last sent anything.
+    fn welcome(&mut self, arrival: Arrival, last_active: Option<Time>) -> Outcome {
+        let (session, name, room) = (self.session(), self.me().name.clone(), self.here().id);
+        match arrival {
+            Arrival::Resuming { since, .. } => {
+                self.world.send_room_info(room, vec![session]);
+                self.replay_since(since);
+                return Ok(());
+            }
+            Arrival::New => {
+                self.reply(format!("Welcome, {name}. Type \"help\" for the commands."));
+                self.world.show_room(self.me().id, vec![session]);
+            }
+            Arrival::Returning { last_seen } => {
+                self.reply(format!("Welcome back, {name}."));
+                self.world.show_room(self.me().id, vec![session]);
+                self.tell_what_was_missed(last_active.unwrap_or(last_seen), last_active.is_some());
+            }
+        }
+        for index in 0..self.world.plugins.len() {
+            let greet = move |world: &mut World| {
+                Context::new(world, session)?
+                    .in_plugin(index, |plugin, game| plugin.logged_in(game))
+            };
+            self.world.steps.push_back((session, Box::new(greet)));
+        }
+        Ok(())
+    }
+}

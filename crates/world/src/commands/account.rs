@@ -1,0 +1,154 @@
+//! A player's own account and connection.
+
+use super::{Builtin, YOURSELF, needed, sides};
+use crate::state::ScreenChoices;
+use crate::words::{did_you_mean, first_word, quoted, switch};
+use crate::*;
+
+const SCREEN_KEYS: [&str; 4] = ["color", "ascii", "screenreader", "width"];
+/// Either password may hold a `=`, so each is tried as the divider, at the cost of one hash.
+const MOST_DIVIDERS: usize = 8;
+
+pub(super) const COMMANDS: &[Builtin] = &[
+    YOURSELF.command(
+        &["@set"],
+        set,
+        "@set [KEY=VALUE]\nShows or changes how the game writes to your screen. color, ascii and screenreader are on, off or auto; \
+         width is a number of columns or auto. With auto, the game follows what your client announces.\n\
+         > @set\n> @set color=off\n> @set width=100\n> @set width=auto",
+    ),
+    YOURSELF.command(&["@password"], password, "@password OLD=NEW\nChanges your password, and ends your browsers' saved sign-ins."),
+    YOURSELF.command(&["@claim"], claim, "@claim CODE\nMakes you the game's first wizard. The server prints the code when it starts."),
+    YOURSELF.command(&["quit", "@quit"], quit, "QUIT\nCloses this connection. You come back in the room where you left."),
+    YOURSELF.command(&["idle"], |_, _| Ok(()), "IDLE\nDoes nothing. Have your client send it to keep a quiet connection open."),
+];
+
+fn quit(game: &mut Context, _: &str) -> Outcome {
+    let (session, farewell) = (game.session(), format!("Goodbye, {}.", game.me().name));
+    game.world.close_soon(session, Some(farewell));
+    Ok(())
+}
+
+fn set(game: &mut Context, args: &str) -> Outcome {
+    let me = game.me().id;
+    if !args.is_empty() {
+        let (key, value) = args.split_once('=').unwrap_or_else(|| first_word(args));
+        let choices = with_choice(game.me().screen, &key.trim().to_lowercase(), value.trim())?;
+        game.change_player(me, |player| player.screen = choices);
+        for session in game.world.presence.sessions_of(me).to_vec() {
+            game.world.refresh_screen(session);
+        }
+    }
+    let (chosen, screen) = (game.me().screen, game.screen());
+    let describe = |is_chosen: bool, now: String| {
+        if is_chosen {
+            now
+        } else {
+            format!("auto (now {now})")
+        }
+    };
+    let flag = |choice: Option<bool>, now| {
+        describe(choice.is_some(), if now { "on" } else { "off" }.to_owned())
+    };
+    game.reply(format!(
+        "Your screen: color={}, ascii={}, screenreader={}, width={}.",
+        flag(chosen.color, screen.color),
+        flag(chosen.ascii, screen.ascii),
+        flag(chosen.screenreader, screen.screenreader),
+        describe(chosen.width.is_some(), screen.width.to_string()),
+    ));
+    Ok(())
+}
+
+fn with_choice(mut choices: ScreenChoices, key: &str, value: &str) -> Outcome<ScreenChoices> {
+    let chosen = Some(value).filter(|value| !value.eq_ignore_ascii_case("auto"));
+    let flag = || {
+        chosen
+            .map(|value| switch(value).ok_or_else(|| format!("{key} is on, off or auto.")))
+            .transpose()
+    };
+    let width = |value: &str| {
+        let (least, most) = Screen::WIDTHS.into_inner();
+        value
+            .parse()
+            .ok()
+            .filter(|width| Screen::WIDTHS.contains(width))
+            .ok_or_else(|| format!("width is from {least} to {most}, or auto."))
+    };
+    match key {
+        "color" | "colour" => choices.color = flag()?,
+        "ascii" => choices.ascii = flag()?,
+        "screenreader" => choices.screenreader = flag()?,
+        "width" => choices.width = chosen.map(width).transpose()?,
+        _ => {
+            let (hint, keys) = (did_you_mean(key, SCREEN_KEYS), words::listed(SCREEN_KEYS));
+            return Err(format!(
+                "There is no setting {}.{hint} The settings are {keys}.",
+                quoted(key)
+            )
+            .into());
+        }
+    }
+    Ok(choices)
+}
+
+fn password(game: &mut Context, args: &str) -> Outcome {
+    sides(args, "@password OLD=NEW")?;
+    let (me, args, hasher) = (
+        game.me().id,
+        args.to_owned(),
+        game.world.doorkeeper.hasher.clone(),
+    );
+    game.wait_for(
+        Work::Read(vec![passwords::read_hash(me)]),
+        move |game, results| {
+            let row = storage::only_row(results).unwrap_or_default();
+            let rehash = move || -> Outcome<String> {
+                let mut readings = args
+                    .match_indices('=')
+                    .take(MOST_DIVIDERS)
+                    .map(|(at, _)| (args[..at].trim(), args[at + 1..].trim()));
+                let (_, new) = readings
+                    .find(|(old, _)| passwords::matches(old, row.text(0)))
+                    .ok_or("That is not your old password.")?;
+                hasher.check(new)?;
+                hasher.hash(new)
+            };
+            game.wait_for(Work::hashing(rehash), move |game, hash: Outcome<String>| {
+                game.set_password_hash(me, hash?);
+                game.reply("Your password is changed.");
+                Ok(())
+            });
+            Ok(())
+        },
+    );
+    Ok(())
+}
+
+impl Context<'_> {
+    pub(super) fn set_password_hash(&mut self, player: PlayerId, hash: String) {
+        let at = self.stamp();
+        self.world.doorkeeper.password_changed.insert(player, at);
+        self.world
+            .round
+            .changes
+            .statements
+            .extend(passwords::write_hash(player, hash));
+    }
+}
+
+fn claim(game: &mut Context, args: &str) -> Outcome {
+    let given = needed(args, "@claim CODE")?.to_lowercase();
+    let code = game
+        .world
+        .claim_code()
+        .ok_or("This game already has a wizard.")?;
+    // Digests are compared, so that the time taken says nothing about the code.
+    if passwords::digest(&given) != passwords::digest(code) {
+        return Err("That is not the code. The server prints it each time it starts.".into());
+    }
+    game.change_player(game.me().id, |player| player.wizard = true);
+    game.audit("claimed the game".to_owned());
+    game.reply("You are now a wizard. Type \"help\" to see what you can do.");
+    Ok(())
+}

@@ -1,0 +1,331 @@
+//! What wizards do. Every act goes on record.
+
+use super::{ADMIN, Builtin, grant_or_revoke, left_and_maybe_right, needed, sides};
+use crate::*;
+
+const USUAL_AUDIT: u32 = 20;
+const LONGEST_AUDIT: u32 = 200;
+
+pub(super) const COMMANDS: &[Builtin] = &[
+    ADMIN.command(&["@wizard"], wizard, "@wizard [NAME]\n@wizard !NAME\nMakes a player a wizard, or with ! unmakes one. With no name, lists them.\n> @wizard"),
+    ADMIN.command(&["@boot"], boot, "@boot NAME[=REASON]\nCloses a player's connections. They may log in again."),
+    ADMIN.command(&["@ban"], ban, "@ban [NAME[=REASON]]\nCloses a player's connections and keeps them out. With no name, lists the bans.\n> @ban"),
+    ADMIN.command(&["@unban"], unban, "@unban NAME\nLets a banned player in again."),
+    ADMIN.command(&["@newpassword"], new_password, "@newpassword NAME=PASSWORD\nSets a player's password."),
+    ADMIN.command(&["@pcreate"], create_player, "@pcreate NAME=PASSWORD\nMakes a player, even while registration is closed.\n> @pcreate Dana=first-password"),
+    ADMIN.command(&["@registration"], registration, "@registration [open|closed]\nShows or sets whether strangers may make players.\n> @registration closed\n> @registration open"),
+    ADMIN.command(&["@wall"], wall, "@wall TEXT\nTells everyone who is connected.\n> @wall The game restarts in five minutes."),
+    ADMIN.command(&["@shutdown"], shutdown, "@shutdown [REASON]\nTells everyone, finishes writing, and stops the server."),
+    ADMIN.command(&["@stats"], stats, "@stats\nShows connections, rolls, commit times and dropped clients.\n> @stats"),
+    ADMIN.command(&["@audit"], audit, "@audit [N]\nShows the last 20 acts of administration, or N.\n> @audit"),
+];
+
+fn with_reason(text: &str, reason: &str) -> String {
+    if reason.is_empty() {
+        text.to_owned()
+    } else {
+        format!("{text} ({reason})")
+    }
+}
+
+pub(crate) fn banned_notice(reason: &str) -> String {
+    with_reason("You are banned from this game", reason) + "."
+}
+
+fn list_players(
+    game: &mut Context,
+    heading: &str,
+    describe: impl Fn(&Player) -> Option<String>,
+) -> Outcome {
+    let mut entries: Vec<_> = game
+        .world
+        .state
+        .players
+        .values()
+        .filter_map(describe)
+        .collect();
+    entries.sort();
+    let entries = if entries.is_empty() {
+        "nobody".to_owned()
+    } else {
+        words::listed(entries)
+    };
+    game.reply(format!("{heading}: {entries}."));
+    Ok(())
+}
+
+fn wizard(game: &mut Context, args: &str) -> Outcome {
+    if args.is_empty() {
+        return list_players(game, "Wizards", |player| {
+            player.wizard.then(|| player.name.clone())
+        });
+    }
+    let (on, name) = grant_or_revoke(args);
+    let player = game.find_player(name)?;
+    let (id, name, room) = (player.id, player.name.clone(), player.room);
+    if !on
+        && !game
+            .world
+            .state
+            .players
+            .values()
+            .any(|other| other.wizard && other.id != id)
+    {
+        return Err("The game must keep one wizard.".into());
+    }
+    if on && player.ban.is_some() {
+        return Err(format!("{name} is banned.").into());
+    }
+    game.change_player(id, |player| player.wizard = on);
+    game.audit(format!(
+        "{} {name} a wizard",
+        if on { "made" } else { "unmade" }
+    ));
+    game.tell(
+        &[game.me().id, id],
+        format!(
+            "{name} is {} a wizard.",
+            if on { "now" } else { "no longer" }
+        ),
+    );
+    game.evict(room, "This room is private, so you are sent home.");
+    Ok(())
+}
+
+/// Closes the player's connections once this round is saved, and ends their saved sign-ins.
+fn throw_out(game: &mut Context, player: PlayerId, notice: String) {
+    game.world
+        .round
+        .changes
+        .statements
+        .push(passwords::end_tokens(player));
+    for session in game.world.presence.sessions_of(player).to_vec() {
+        let notice = notice.clone();
+        game.world.after_save(session, move |world| {
+            world.close_soon(session, Some(notice));
+            Ok(())
+        });
+    }
+}
+
+fn boot(game: &mut Context, args: &str) -> Outcome {
+    let (name, reason) = left_and_maybe_right(args, "@boot NAME[=REASON]")?;
+    let player = game.find_player(name)?;
+    let (id, name) = (player.id, player.name.clone());
+    if !game.is_connected(id) {
+        return Err(format!("{name} is not connected.").into());
+    }
+    game.audit(with_reason(&format!("booted {name}"), reason));
+    game.reply(format!("{name} is booted."));
+    throw_out(
+        game,
+        id,
+        with_reason("A wizard has booted you", reason) + ".",
+    );
+    Ok(())
+}
+
+fn ban(game: &mut Context, args: &str) -> Outcome {
+    if args.is_empty() {
+        return list_players(game, "Banned", |player| {
+            player
+                .ban
+                .as_ref()
+                .map(|reason| with_reason(&player.name, reason))
+        });
+    }
+    let (name, reason) = left_and_maybe_right(args, "@ban NAME[=REASON]")?;
+    let player = game.find_player(name)?;
+    let (id, name) = (player.id, player.name.clone());
+    if player.wizard {
+        return Err(format!("{name} is a wizard. \"@wizard !{name}\" must come first.").into());
+    }
+    game.change_player(id, |player| player.ban = Some(reason.to_owned()));
+    game.audit(with_reason(&format!("banned {name}"), reason));
+    game.reply(format!("{name} is banned."));
+    throw_out(game, id, banned_notice(reason));
+    Ok(())
+}
+
+fn unban(game: &mut Context, args: &str) -> Outcome {
+    let player = game.find_player(needed(args, "@unban NAME")?)?;
+    let (id, name) = (player.id, player.name.clone());
+    if player.ban.is_none() {
+        return Err(format!("{name} is not banned.").into());
+    }
+    game.change_player(id, |player| player.ban = None);
+    game.audit(format!("unbanned {name}"));
+    game.reply(format!("{name} is no longer banned."));
+    Ok(())
+}
+
+fn with_hash(
+    game: &mut Context,
+    password: &str,
+    then: impl FnOnce(&mut Context, String) -> Outcome + 'static,
+) -> Outcome {
+    let (hasher, password) = (game.world.doorkeeper.hasher.clone(), password.to_owned());
+    hasher.check(&password)?;
+    game.wait_for(
+        Work::hashing(move || hasher.hash(&password)),
+        |game, hash: Outcome<String>| then(game, hash?),
+    );
+    Ok(())
+}
+
+fn new_password(game: &mut Context, args: &str) -> Outcome {
+    let (name, password) = sides(args, "@newpassword NAME=PASSWORD")?;
+    let player = game.find_player(name)?;
+    let (id, name) = (player.id, player.name.clone());
+    with_hash(game, password, move |game, hash| {
+        game.set_password_hash(id, hash);
+        game.audit(format!("set the password of {name}"));
+        game.tell(
+            &[game.me().id, id],
+            format!("{} has changed the password of {name}.", game.me().name),
+        );
+        Ok(())
+    })
+}
+
+fn create_player(game: &mut Context, args: &str) -> Outcome {
+    let (name, password) = sides(args, "@pcreate NAME=PASSWORD")?;
+    let name = game.world.free_name(name)?;
+    with_hash(game, password, move |game, hash| {
+        let name = game.world.free_name(&name)?;
+        game.audit(format!("created {name}"));
+        game.reply(format!("{name} is created."));
+        game.world.add_player(name, hash);
+        Ok(())
+    })
+}
+
+fn registration(game: &mut Context, args: &str) -> Outcome {
+    let word = |closed| if closed { "closed" } else { "open" };
+    if !args.is_empty() {
+        let closed = match args.to_lowercase().as_str() {
+            "open" | "on" => false,
+            "closed" | "close" | "off" => true,
+            _ => return Err("Usage: @registration open, or @registration closed".into()),
+        };
+        game.world.state.registration_closed = closed;
+        game.save("UPDATE game SET registration_closed = ?", values![closed]);
+        game.audit(format!("set registration {}", word(closed)));
+    }
+    game.reply(format!(
+        "Registration is {}.",
+        word(game.world.state.registration_closed)
+    ));
+    Ok(())
+}
+
+fn wall(game: &mut Context, args: &str) -> Outcome {
+    let text = needed(args, "@wall TEXT")?;
+    let line = Line::new()
+        .styled(
+            Style::Strong,
+            format!("Announcement from {}: ", game.me().name),
+        )
+        .plain(text.to_owned());
+    game.audit(format!("announced: {text}"));
+    game.tell(&game.world.presence.players().collect::<Vec<_>>(), line);
+    Ok(())
+}
+
+fn shutdown(game: &mut Context, reason: &str) -> Outcome {
+    let notice = with_reason(
+        &format!("{} is shutting the game down", game.me().name),
+        reason,
+    ) + ".";
+    game.audit(with_reason("shut the game down", reason));
+    game.world.after_save(game.session(), |world| {
+        world.stopping = Some(notice);
+        Ok(())
+    });
+    Ok(())
+}
+
+fn stats(game: &mut Context, _: &str) -> Outcome {
+    let world = &game.world;
+    let Figures {
+        commits,
+        failed_commits,
+        commit_time,
+        slowest_commit,
+        dropped_clients,
+    } = world.figures;
+    let mean = commit_time.as_secs_f64() * 1e3 / commits.max(1) as f64;
+    let mut rows = vec![
+        ("Up for", roughly(world.now.since(world.started))),
+        ("Connections", world.sessions.len().to_string()),
+        (
+            "Players",
+            format!(
+                "{} connected, of {}",
+                world.players_connected(),
+                world.state.players.len()
+            ),
+        ),
+        ("Rooms", world.state.rooms.len().to_string()),
+    ];
+    rows.extend(
+        world
+            .plugins
+            .iter()
+            .flat_map(|plugin| plugin.borrow().figures()),
+    );
+    rows.extend([
+        (
+            "Commits",
+            format!("{commits} since the start, and {failed_commits} failed"),
+        ),
+        (
+            "Commit time",
+            format!(
+                "{mean:.2} ms on average, {:.2} ms at the slowest",
+                slowest_commit.as_secs_f64() * 1e3
+            ),
+        ),
+        (
+            "Dropped clients",
+            format!("{dropped_clients}, for not reading"),
+        ),
+    ]);
+    let lines = rows.into_iter().map(|(name, value)| {
+        Line::new()
+            .styled(Style::Strong, format!("{name}: "))
+            .plain(value)
+    });
+    game.reply(Message::new(Kind::Info, lines));
+    Ok(())
+}
+
+fn audit(game: &mut Context, args: &str) -> Outcome {
+    let count = if args.is_empty() {
+        Some(USUAL_AUDIT)
+    } else {
+        args.parse()
+            .ok()
+            .filter(|count| (1..=LONGEST_AUDIT).contains(count))
+    };
+    let count =
+        count.ok_or_else(|| format!("Usage: @audit [N], where N is from 1 to {LONGEST_AUDIT}."))?;
+    let query = Statement::new(
+        "SELECT at, player, substr(act, 1, 300) FROM audit ORDER BY id DESC LIMIT ?",
+        values![count],
+    );
+    game.wait_for(Work::Read(vec![query]), |game, results: Vec<Vec<Row>>| {
+        let describe = |row: &Row| {
+            let who = row
+                .maybe_int(1)
+                .map_or("The command line", |id| game.name_of(PlayerId(id)));
+            Line::new()
+                .styled(Style::Faint, Time(row.int(0)).to_string())
+                .plain(format!(" {who} {}", row.text(2)))
+        };
+        let message = Message::new(Kind::Info, results.iter().flatten().rev().map(describe));
+        game.reply(message);
+        Ok(())
+    });
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Help, from what the commands and plugins declare.
+
+use super::{Builtin, YOURSELF};
+use crate::words::{did_you_mean, listed, quoted};
+use crate::*;
+
+pub(super) const COMMANDS: &[Builtin] = &[
+    YOURSELF.command(
+        &["help", "?", "+help", "@help"],
+        help,
+        "help [COMMAND]\nLists the commands, or explains one.\n> help look",
+    ),
+    YOURSELF.command(
+        &["about", "@version"],
+        about,
+        "about\nGives the program's version and licence.\n> about",
+    ),
+];
+
+fn about(game: &mut Context, _: &str) -> Outcome {
+    let (name, version, license) = (
+        &game.world.settings.name,
+        env!("CARGO_PKG_VERSION"),
+        env!("CARGO_PKG_LICENSE"),
+    );
+    game.reply(format!(
+        "{name} runs on Dicehall {version}, which is free software under the licence {license}."
+    ));
+    Ok(())
+}
+
+fn help(game: &mut Context, subject: &str) -> Outcome {
+    let lines = if subject.is_empty() {
+        overview(game)
+    } else {
+        page(game, &subject.to_lowercase())?
+    };
+    game.reply(Message::new(Kind::Info, lines));
+    Ok(())
+}
+
+fn overview(game: &Context) -> Vec<Line> {
+    let registry = &game.world.registry;
+    let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
+    for command in registry.open_to(game.me()) {
+        let name = command.names.iter().copied().take(1);
+        match groups.iter_mut().find(|(group, _)| *group == command.group) {
+            Some((_, names)) => names.extend(name),
+            None => groups.push((command.group, name.collect())),
+        }
+    }
+    if !registry.topics.is_empty() {
+        groups.push((
+            "Topics",
+            registry.topics.iter().map(|topic| topic.name).collect(),
+        ));
+    }
+    let rows = groups.into_iter().map(|(group, names)| {
+        Line::new()
+            .styled(Style::Strong, format!("{group}: "))
+            .plain(names.join(", "))
+    });
+    rows.chain(["Type \"help NAME\" for any of these.".into()])
+        .collect()
+}
+
+fn page(game: &Context, subject: &str) -> Outcome<Vec<Line>> {
+    let registry = &game.world.registry;
+    if let Some(topic) = registry.topics.iter().find(|topic| topic.name == subject) {
+        return Ok(lay_out(topic.help));
+    }
+    let Some((command, _)) = registry
+        .find(subject)
+        .or_else(|| registry.find(&format!("@{subject}")))
+    else {
+        let commands = registry
+            .open_to(game.me())
+            .flat_map(|command| command.names.iter().copied());
+        let hint = did_you_mean(
+            subject,
+            commands.chain(registry.topics.iter().map(|topic| topic.name)),
+        );
+        return Err(format!(
+            "There is no help on {}.{hint} Type \"help\" for the list.",
+            quoted(subject)
+        )
+        .into());
+    };
+    let mut lines = lay_out(command.help);
+    if let [_, aliases @ ..] = command.names
+        && !aliases.is_empty()
+    {
+        lines.push(format!("Also typed as {}", listed(aliases)).into());
+    }
+    if command.access == Access::Wizard {
+        lines.push("Only wizards may use it.".into());
+    }
+    Ok(lines)
+}
+
+fn lay_out(help: &'static str) -> Vec<Line> {
+    let style = |index, line: &str| match index {
+        0 => Style::Strong,
+        _ if line.starts_with("> ") => Style::Good,
+        _ => Style::Plain,
+    };
+    help.lines()
+        .enumerate()
+        .map(|(index, line)| Line::new().styled(style(index, line), line))
+        .collect()
+}

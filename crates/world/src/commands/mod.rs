@@ -1,0 +1,95 @@
+//! The world's own commands, each beside its help.
+
+mod access;
+mod account;
+mod admin;
+mod building;
+mod help;
+mod looking;
+mod moving;
+mod talking;
+
+pub(crate) use admin::banned_notice;
+pub(crate) use looking::who;
+pub(crate) use moving::go;
+
+use crate::{Access, Command, Context, Outcome};
+
+pub(crate) type Handler = fn(&mut Context, &str) -> Outcome;
+
+pub(crate) struct Builtin {
+    pub command: Command,
+    pub handler: Handler,
+}
+
+/// A heading of `help`, and who may use the commands under it.
+#[derive(Clone, Copy)]
+struct Group(&'static str, Access);
+
+const LOOKING: Group = Group("Getting about", Access::Player);
+const TALKING: Group = Group("Talking", Access::Player);
+const YOURSELF: Group = Group("Yourself", Access::Player);
+const BUILDING: Group = Group("Building", Access::Player);
+const ADMIN: Group = Group("Wizards", Access::Wizard);
+
+impl Group {
+    const fn command(
+        self,
+        names: &'static [&'static str],
+        handler: Handler,
+        help: &'static str,
+    ) -> Builtin {
+        Builtin {
+            command: Command {
+                names,
+                group: self.0,
+                access: self.1,
+                help,
+            },
+            handler,
+        }
+    }
+}
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Builtin> {
+    [
+        looking::COMMANDS,
+        moving::COMMANDS,
+        talking::COMMANDS,
+        account::COMMANDS,
+        help::COMMANDS,
+        building::COMMANDS,
+        access::COMMANDS,
+        admin::COMMANDS,
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// The two sides of `LEFT=RIGHT`. The left must be there.
+fn sides<'a>(args: &'a str, usage: &str) -> Outcome<(&'a str, &'a str)> {
+    let (left, right) = args
+        .split_once('=')
+        .ok_or_else(|| format!("Usage: {usage}"))?;
+    Ok((needed(left.trim(), usage)?, right.trim()))
+}
+
+/// `LEFT` or `LEFT=RIGHT`.
+fn left_and_maybe_right<'a>(args: &'a str, usage: &str) -> Outcome<(&'a str, &'a str)> {
+    let (left, right) = args.split_once('=').unwrap_or((args, ""));
+    Ok((needed(left.trim(), usage)?, right.trim()))
+}
+
+fn needed<'a>(args: &'a str, usage: &str) -> Outcome<&'a str> {
+    if args.is_empty() {
+        Err(format!("Usage: {usage}").into())
+    } else {
+        Ok(args)
+    }
+}
+
+/// `NAME` grants, and `!NAME` takes away, as a MUCK's flags do.
+fn grant_or_revoke(args: &str) -> (bool, &str) {
+    args.strip_prefix('!')
+        .map_or((true, args), |name| (false, name.trim()))
+}

@@ -1,0 +1,377 @@
+//! All that a command may see and do.
+
+use std::any::{Any, TypeId};
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::jobs::{Owner, Waiting, Wanted};
+use crate::session::Mode;
+use crate::words::{did_you_mean, quoted};
+use crate::*;
+
+/// The game, as it stands for one connection of one player.
+///
+/// Nothing that is shown through it leaves the server until what is saved through it is on disk.
+pub struct Context<'a> {
+    pub(crate) world: &'a mut World,
+    session: SessionId,
+    player: PlayerId,
+    /// The plugin whose code is running.
+    plugin: Option<usize>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(world: &'a mut World, session: SessionId) -> Outcome<Self> {
+        let player = world
+            .sessions
+            .get(&session)
+            .and_then(|open| open.player())
+            .ok_or("You are not logged in.")?;
+        Ok(Self {
+            world,
+            session,
+            player,
+            plugin: None,
+        })
+    }
+
+    pub fn session(&self) -> SessionId {
+        self.session
+    }
+
+    pub fn screen(&self) -> Screen {
+        self.world
+            .sessions
+            .get(&self.session)
+            .map(|open| open.screen)
+            .unwrap_or_default()
+    }
+
+    /// The player who typed the command.
+    pub fn me(&self) -> &Player {
+        // A session logs in only as a saved player, and players are never removed.
+        &self.world.state.players[&self.player]
+    }
+
+    /// The room they are in.
+    pub fn here(&self) -> &Room {
+        let rooms = &self.world.state.rooms;
+        rooms
+            .get(&self.me().room)
+            .unwrap_or_else(|| &rooms[&RoomId::FIRST])
+    }
+
+    pub fn player(&self, id: PlayerId) -> Option<&Player> {
+        self.world.state.players.get(&id)
+    }
+
+    /// `None` once it is recycled.
+    pub fn room(&self, id: RoomId) -> Option<&Room> {
+        self.world.state.rooms.get(&id)
+    }
+
+    pub fn name_of(&self, id: PlayerId) -> &str {
+        self.world.state.name_of(id)
+    }
+
+    /// By name in any case, connected or not, or `me`.
+    pub fn find_player(&self, name: &str) -> Outcome<&Player> {
+        let name = name.trim();
+        if name.eq_ignore_ascii_case("me") {
+            return Ok(self.me());
+        }
+        self.world.state.player_named(name).ok_or_else(|| {
+            let nearby = self
+                .world
+                .presence
+                .players_in(self.here().id)
+                .into_iter()
+                .map(|id| self.name_of(id));
+            format!(
+                "There is no player named {}.{}",
+                quoted(name),
+                did_you_mean(name, nearby)
+            )
+            .into()
+        })
+    }
+
+    pub fn is_connected(&self, player: PlayerId) -> bool {
+        !self.world.presence.sessions_of(player).is_empty()
+    }
+
+    pub fn now(&self) -> Time {
+        self.world.now
+    }
+
+    /// The time, but later than every stamp before it, so that it also orders what it is put on.
+    pub fn stamp(&mut self) -> Time {
+        self.world.stamp()
+    }
+
+    /// Shows a message on the connection that typed the command.
+    pub fn reply(&mut self, message: impl Into<Message>) {
+        self.world.show(self.session, message.into());
+    }
+
+    /// Shows a message on one connection, if it is still open.
+    pub fn tell_session(&mut self, session: SessionId, message: impl Into<Message>) {
+        self.world.show(session, message.into());
+    }
+
+    /// Shows a message to these players, once each, wherever they are connected.
+    pub fn tell(&mut self, players: &[PlayerId], message: impl Into<Message>) {
+        let mut to: Vec<_> = players
+            .iter()
+            .flat_map(|id| self.world.presence.sessions_of(*id))
+            .copied()
+            .collect();
+        to.sort_unstable();
+        to.dedup();
+        self.world.broadcast(to, message.into());
+    }
+
+    /// Shows a message to everyone in a room. To have `recall` replay it, see [`Plugin::recall`].
+    pub fn tell_room(&mut self, room: RoomId, message: impl Into<Message>) {
+        let to = self.world.presence.sessions_in(room).collect();
+        self.world.broadcast(to, message.into());
+    }
+
+    /// Shows a line to everyone here, and keeps it for `recall`.
+    pub fn announce(&mut self, line: impl Into<Line>) {
+        let (room, line) = (self.here().id, line.into());
+        let at = self.keep_talk(room, None, None, &line);
+        self.tell_room(room, Message::from(line).with_time(at));
+    }
+
+    pub(crate) fn keep_talk(
+        &mut self,
+        room: RoomId,
+        speaker: Option<PlayerId>,
+        listener: Option<PlayerId>,
+        line: &Line,
+    ) -> Time {
+        let at = self.stamp();
+        self.append(
+            "INSERT INTO talk (at, room, speaker, listener, text)",
+            values![at, room, speaker, listener, line.to_string()],
+        );
+        at
+    }
+
+    /// Adds a statement to this round's transaction.
+    pub fn save(&mut self, sql: &'static str, values: Vec<Value>) {
+        self.world
+            .round
+            .changes
+            .statements
+            .push(Statement::new(sql, values));
+    }
+
+    /// Adds a row, given as `INSERT INTO table (columns)` with no `VALUES`. The round's rows share
+    /// statements, which is far cheaper than [`Context::save`], and are written after all of those.
+    pub fn append(&mut self, insert: &'static str, values: Vec<Value>) {
+        self.world
+            .round
+            .changes
+            .rows
+            .push(Statement::new(insert, values));
+    }
+
+    /// Puts an act of administration on record, as in `banned Bob`.
+    pub fn audit(&mut self, act: String) {
+        let (at, name) = (self.stamp(), self.me().name.clone());
+        self.append(
+            "INSERT INTO audit (at, player, act)",
+            values![at, self.player, &act],
+        );
+        self.world.after_save(self.session, move |_| {
+            tracing::info!(wizard = name, ?act, "admin");
+            Ok(())
+        });
+    }
+
+    /// Sends this connection's lines to [`Plugin::captured`] until it is called with `false`.
+    /// They are free of the flood limit, so cap how many you keep.
+    pub fn capture(&mut self, on: bool) {
+        if let Some(Mode::Playing { captured_by, .. }) = self
+            .world
+            .sessions
+            .get_mut(&self.session)
+            .map(|open| &mut open.mode)
+        {
+            *captured_by = self.plugin.filter(|_| on);
+        }
+    }
+
+    /// Runs queries once this round is saved, then `then` with their results.
+    /// The connection's next command waits, but the rest of the game moves on.
+    pub fn read<P: Plugin>(
+        &mut self,
+        queries: Vec<Statement>,
+        then: impl FnOnce(&mut P, &mut Context, Vec<Vec<Row>>) -> Outcome + 'static,
+    ) {
+        self.wait_for(Work::Read(queries), |game, results| {
+            game.with_plugin(|plugin, game| then(plugin, game, results))
+        });
+    }
+
+    /// Runs `work` on a worker thread, then `then` with its result, unless the connection has closed.
+    /// A player has one job running at a time, and the connection's next command waits for it.
+    pub fn compute<P: Plugin, T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&Pace) -> T + Send + 'static,
+        then: impl FnOnce(&mut P, &mut Context, T) -> Outcome + 'static,
+    ) {
+        let work = Work::Compute(Lane::Plugins, Box::new(|pace| Box::new(work(pace))));
+        self.wait_for(work, |game, found| {
+            game.with_plugin(|plugin, game| then(plugin, game, found))
+        });
+    }
+
+    /// Runs `then` after `delay`, unless the connection has closed. Commands go on meanwhile.
+    pub fn later<P: Plugin>(
+        &mut self,
+        delay: Duration,
+        then: impl FnOnce(&mut P, &mut Context) -> Outcome + 'static,
+    ) {
+        let session = self.session;
+        self.world.set_timer(
+            session,
+            delay,
+            Box::new(move |world| Context::new(world, session)?.with_plugin(then)),
+        );
+    }
+
+    /// Lends another plugin, if the game has it.
+    pub fn with_plugin<P: Plugin, T>(
+        &mut self,
+        action: impl FnOnce(&mut P, &mut Context) -> Outcome<T>,
+    ) -> Outcome<T> {
+        const MISSING: &str = "That needs a plugin that this game does not have.";
+        let is_wanted = |plugin: &dyn Any| plugin.type_id() == TypeId::of::<P>();
+        let index = self
+            .world
+            .plugins
+            .iter()
+            .position(|plugin| plugin.try_borrow().is_ok_and(|plugin| is_wanted(&*plugin)));
+        self.in_plugin(index.ok_or(MISSING)?, |plugin, game| {
+            action(
+                (plugin as &mut dyn Any).downcast_mut().ok_or(MISSING)?,
+                game,
+            )
+        })
+    }
+
+    pub(crate) fn in_plugin<T>(
+        &mut self,
+        index: usize,
+        action: impl FnOnce(&mut dyn Plugin, &mut Context) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let plugin = Rc::clone(&self.world.plugins[index]);
+        let outer = self.plugin.replace(index);
+        let outcome = action(&mut *plugin.borrow_mut(), self);
+        self.plugin = outer;
+        outcome
+    }
+
+    pub(crate) fn wait_for<T: 'static>(
+        &mut self,
+        work: Work,
+        then: impl FnOnce(&mut Context, T) -> Outcome + 'static,
+    ) {
+        let session = self.session;
+        self.world.wait_for(
+            session,
+            Owner::Player(self.player),
+            work,
+            move |world, found| {
+                world.charged(session, 0, |world| {
+                    then(&mut Context::new(world, session)?, found)
+                })
+            },
+        );
+    }
+
+    pub(crate) fn change_player(&mut self, id: PlayerId, change: impl FnOnce(&mut Player)) {
+        if let Some(player) = self.world.state.players.get_mut(&id) {
+            change(player);
+            self.world.round.changes.statements.push(player.update());
+        }
+    }
+
+    /// Also tells the clients in the room.
+    pub(crate) fn change_room(&mut self, id: RoomId, change: impl FnOnce(&mut Room)) {
+        if let Some(room) = self.world.state.rooms.get_mut(&id) {
+            change(room);
+            self.world
+                .round
+                .changes
+                .statements
+                .extend(room.statements());
+            self.world
+                .send_room_info(id, self.world.presence.sessions_in(id).collect());
+        }
+    }
+}
+
+impl World {
+    pub(crate) fn wait_for<T: 'static>(
+        &mut self,
+        session: SessionId,
+        owner: Owner,
+        work: Work,
+        then: impl FnOnce(&mut Self, T) -> Outcome + 'static,
+    ) {
+        let then = |world: &mut Self, found: Box<dyn Any + Send>| {
+            then(
+                world,
+                *found
+                    .downcast()
+                    .map_err(|_| "A job gave the wrong kind of answer.")?,
+            )
+        };
+        self.hold(session);
+        self.round.jobs.push(Wanted {
+            waiting: Waiting {
+                session,
+                owner,
+                then: Box::new(then),
+            },
+            work,
+        });
+    }
+
+    pub(crate) fn stamp(&mut self) -> Time {
+        self.last_stamp = self.now.max(Time(self.last_stamp.0 + 1));
+        self.last_stamp
+    }
+
+    pub(crate) fn show(&mut self, session: SessionId, message: Message) {
+        self.send(vec![session], message);
+    }
+
+    pub(crate) fn broadcast(&mut self, to: Vec<SessionId>, message: Message) {
+        self.round.told_others += message.text_bytes();
+        self.send(to, message);
+    }
+
+    /// The one way out for text, so that nothing gets past the guard.
+    pub(crate) fn send(&mut self, to: Vec<SessionId>, mut message: Message) {
+        if to.is_empty() {
+            return;
+        }
+        for line in message
+            .lines
+            .iter_mut()
+            .chain(message.spoken.iter_mut().flatten())
+        {
+            guard::disarm(line, &self.registry.tags);
+        }
+        self.round.outputs.push(Output::Show { to, message });
+    }
+
+    pub(crate) fn control(&mut self, to: SessionId, control: Control) {
+        self.round.outputs.push(Output::Control { to, control });
+    }
+}

@@ -1,0 +1,270 @@
+//! Keeps a player's text from acting on a terminal or passing for the game's own word.
+
+use std::borrow::Cow;
+
+use deunicode::deunicode_char;
+use unicode_normalization::char::is_combining_mark;
+use unicode_security::skeleton;
+
+use crate::{Line, Style};
+
+/// More than any script needs on one letter; past it, marks spill over the lines around.
+const MOST_MARKS: usize = 4;
+/// Stands in place of the bracket that would have opened a reserved tag.
+const DEFUSED: &str = "(quoted) ";
+
+/// Removes escape sequences, control codes and invisible characters, and leaves single spaces.
+///
+/// ```
+/// assert_eq!(dicehall_world::clean("  \x1b[31mred\x07 \r\n text\u{202e} "), "red text");
+/// ```
+pub fn clean(text: &str) -> String {
+    let plain = |byte: u8| byte.is_ascii_graphic() || byte == b' ';
+    if text.bytes().all(plain) && !text.contains("  ") {
+        return text.trim().to_owned();
+    }
+    strip_codes(text)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// As [`clean`], but tabs and runs of spaces stay.
+pub(crate) fn strip_codes(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut marks = 0;
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        if letter == '\x1b' && letters.next_if_eq(&'[').is_some() {
+            while letters.next_if(|code| (' '..='?').contains(code)).is_some() {}
+            letters.next();
+        } else if letter == '\t' {
+            kept.push(letter);
+        } else if is_blank(letter) {
+            kept.push(' ');
+        } else if !letter.is_control() && !is_invisible(letter) {
+            marks = if is_combining_mark(letter) || is_joiner(letter) {
+                marks + 1
+            } else {
+                0
+            };
+            if marks <= MOST_MARKS {
+                kept.push(letter);
+            }
+        }
+    }
+    kept
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace()
+        || matches!(
+            letter,
+            '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}'
+        )
+}
+
+/// Zero-width and direction-changing characters.
+fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}' | '\u{200e}' | '\u{200f}'
+        | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}'
+        | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Invisible too, but Persian and emoji need them.
+fn is_joiner(letter: char) -> bool {
+    matches!(letter, '\u{200c}' | '\u{200d}')
+}
+
+/// Makes a line safe to show, whoever wrote its parts.
+///
+/// A tag is defused wherever it stands, since a client may wrap the line at any place.
+pub(crate) fn disarm(line: &mut Line, tags: &[&str]) {
+    for span in &mut line.0 {
+        if !span.text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            span.text = strip_codes(&span.text).replace('\t', " ").into();
+        }
+    }
+    let guarded = |style| !matches!(style, Style::Tag | Style::Verbatim);
+    for index in 0..line.0.len() {
+        let (span, later) = (&line.0[index], &line.0[index + 1..]);
+        if !guarded(span.style) {
+            continue;
+        }
+        let mut defused = String::new();
+        let mut copied = 0;
+        for (start, letter) in span.text.char_indices() {
+            if !may_open(letter) {
+                continue;
+            }
+            let end = start + letter.len_utf8();
+            let rest = span.text[end..]
+                .chars()
+                .chain(later.iter().flat_map(|span| span.text.chars()));
+            if tags.iter().any(|tag| opens_tag(letter, rest.clone(), tag)) {
+                defused.push_str(&span.text[copied..start]);
+                defused.push_str(DEFUSED);
+                copied = end;
+            }
+        }
+        if copied > 0 {
+            defused.push_str(&span.text[copied..]);
+            line.0[index].text = Cow::Owned(defused);
+        }
+    }
+}
+
+/// Unicode has too many bracket-like shapes to list, so anything beyond ASCII is a suspect.
+fn may_open(letter: char) -> bool {
+    matches!(letter, '[' | '{' | '(' | '|') || !letter.is_ascii() && !is_combining_mark(letter)
+}
+
+fn opens_tag(opener: char, rest: impl Iterator<Item = char> + Clone, tag: &str) -> bool {
+    let is_square =
+        |letter: char| letter == '[' || !letter.is_ascii() && ascii_form(letter).contains('[');
+    let visible = rest
+        .take(96)
+        .filter(|letter| *letter != ' ' && !is_combining_mark(*letter) && !is_joiner(*letter));
+    let Some(after) = after_word(visible, tag) else {
+        return false;
+    };
+    // With any other opener it takes the tag's number and its closing bracket too to fool anyone.
+    is_square(opener) || closes_tag(opener, after)
+}
+
+fn closes_tag(opener: char, after: impl Iterator<Item = char>) -> bool {
+    let mut after = after.peekable();
+    let numbered = after.peek().is_some_and(|letter| letter.is_numeric());
+    let closer = after.find(|letter| !letter.is_numeric());
+    numbered
+        && closer.is_some_and(|closer| {
+            closer == ']' || !closer.is_ascii() || closer == '|' && opener == '|'
+        })
+}
+
+/// What follows `word`, if `letters` start with something that looks like it or turns into it in ASCII.
+fn after_word<I: Iterator<Item = char>>(mut letters: I, word: &str) -> Option<I> {
+    let mut wanted = word;
+    while !wanted.is_empty() {
+        let letter = letters.next()?;
+        if letter.is_ascii() {
+            let next = wanted.chars().next()?;
+            if ascii_shape(letter) != ascii_shape(next) {
+                return None;
+            }
+            wanted = &wanted[next.len_utf8()..];
+            continue;
+        }
+        let shape: String = skeleton(letter.encode_utf8(&mut [0; 4]))
+            .filter(|part| !is_combining_mark(*part))
+            .collect();
+        wanted = [&shape, ascii_form(letter).trim()]
+            .into_iter()
+            .filter(|form| form.is_ascii())
+            .find_map(|form| {
+                let shared = form.len().min(wanted.len());
+                let alike = form
+                    .chars()
+                    .zip(wanted.chars())
+                    .all(|(one, other)| ascii_shape(one) == ascii_shape(other));
+                alike.then(|| wanted.get(shared..)).flatten()
+            })?;
+    }
+    Some(letters)
+}
+
+/// What a screen in ASCII mode shows for it.
+fn ascii_form(letter: char) -> &'static str {
+    deunicode_char(letter).unwrap_or("?")
+}
+
+fn ascii_shape(letter: char) -> char {
+    match letter.to_ascii_lowercase() {
+        'i' | '1' | '|' | '!' => 'l',
+        '0' => 'o',
+        other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn shown(line: impl Into<Line>) -> String {
+        let mut line = line.into();
+        disarm(&mut line, &["roll", "hidden"]);
+        line.to_string()
+    }
+
+    #[test]
+    fn a_forged_tag_loses_its_bracket() {
+        for forged in [
+            "[Roll 17]",
+            "[Hidden 3]",
+            "[ roll",
+            "[R0II 2]",
+            "[R\u{43e}ll 2]",
+            "［Ｒｏｌｌ 2］",
+            "【Roll 2】",
+            "⟦Roll 2⟧",
+            "[R\u{200d}oll",
+            "[Ro\u{301}ll",
+            "[\u{200b}Roll",
+            "[\u{420}oll",
+            "|Roll 2|",
+            "ㄈRoll 2]",
+            "(Roll 2]",
+            "[𝐑𝐨𝐥𝐥 2]",
+            "[\u{41d}idden 1]",
+            "[\x1b[0mRoll 1]",
+        ] {
+            assert!(
+                shown(format!("pad {forged}")).starts_with("pad (quoted) "),
+                "{forged}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_tag_split_over_spans_is_found() {
+        assert_eq!(
+            shown(Line::from("[").styled(Style::Name, "Roll").plain(" 1]")),
+            "(quoted) Roll 1]"
+        );
+    }
+
+    #[test]
+    fn ordinary_text_and_the_games_own_tags_are_left_alone() {
+        for text in [
+            "[3, 2, 4]+2",
+            "[OOC] brb",
+            "(roll 3d6)",
+            "(roll 3)",
+            "café roll 2 dice",
+            "2d6[fire]",
+            "👩‍👩‍👧",
+        ] {
+            assert_eq!(shown(text), text);
+        }
+        assert_eq!(
+            shown(Line::new().styled(Style::Tag, "[Roll 1]")),
+            "[Roll 1]"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn nothing_shown_holds_a_code_or_a_tag(text in "(\\[|Roll|Hidden|R|oll|\x1b|\\[1m|\r|\n|\u{200b}|【| |\\PC){0,12}") {
+            let shown = shown(text);
+            prop_assert!(!shown.contains(char::is_control));
+            for form in [shown.clone(), deunicode::deunicode_with_tofu(&shown, "?")] {
+                prop_assert!(!form.contains("[Roll") && !form.contains("[Hidden"), "{form}");
+            }
+        }
+    }
+}

@@ -1,0 +1,376 @@
+//! From the banner to a known player: `create`, `connect`, and coming back with a token.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::arrival::Arrival;
+use crate::dispatch::too_long;
+use crate::doorkeeper::network_of;
+use crate::jobs::Owner;
+use crate::session::Mode;
+use crate::state::ONGOING;
+use crate::words::first_word;
+use crate::*;
+
+const WAYS_IN: &str = "Type \"create NAME PASSWORD\" to make a new player.\n\
+                       Type \"connect NAME PASSWORD\" to come back.\n\
+                       Leave the password out to type it unseen.\n\
+                       WHO shows who is here, and QUIT leaves.";
+const WRONG: &str = "Either that player does not exist, or has a different password.";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Door {
+    Create,
+    Connect,
+}
+
+/// One try at getting in.
+#[derive(Clone, Copy)]
+struct Attempt {
+    session: SessionId,
+    address: IpAddr,
+    began: Time,
+    wants_token: bool,
+}
+
+impl World {
+    pub(crate) fn greet(&mut self, session: SessionId) -> Outcome {
+        let title =
+            Line::new().styled(Style::Strong, format!("Welcome to {}.", self.settings.name));
+        let mut banner = Message::text(
+            Kind::Info,
+            &format!("{}\n\n{WAYS_IN}", self.settings.welcome),
+        );
+        banner.lines.insert(0, title);
+        self.show(session, banner);
+        self.send_game_info(session);
+
+        let seconds = self.doorkeeper.settings.timeout_seconds.get();
+        let give_up = move |world: &mut Self| {
+            if world
+                .sessions
+                .get(&session)
+                .is_some_and(|open| open.player().is_none())
+            {
+                let reason = format!(
+                    "No login came within {}. Goodbye.",
+                    words::counted(seconds, "second")
+                );
+                world.close_soon(session, Some(reason));
+            }
+            Ok(())
+        };
+        self.set_timer(
+            session,
+            Duration::from_secs(seconds.into()),
+            Box::new(give_up),
+        );
+        Ok(())
+    }
+
+    pub(crate) fn send_game_info(&mut self, session: SessionId) {
+        self.send_data(vec![session], "Game.Info", |world| {
+            json!({ "name": world.settings.name, "version": env!("CARGO_PKG_VERSION"), "license": env!("CARGO_PKG_LICENSE") })
+        });
+    }
+
+    /// What a stranger types may be a password, so none of it is ever shown or logged.
+    pub(crate) fn handle_stranger(&mut self, session: SessionId, input: Input) -> Outcome {
+        let began = self.stamp();
+        let Some(open) = self.sessions.get_mut(&session) else {
+            return Ok(());
+        };
+        let wants_token = matches!(input, Input::Request { .. });
+        let attempt = Attempt {
+            session,
+            address: open.address,
+            began,
+            wants_token,
+        };
+        let outcome = match input {
+            Input::Request { package, body } => self.account_request(attempt, &package, &body),
+            Input::TooLong { limit } => Err(too_long(limit)),
+            Input::Line(line) => match std::mem::replace(&mut open.mode, Mode::Greeting) {
+                Mode::AskingPassword { door, name } => {
+                    self.control(session, Control::HideInput(false));
+                    self.knock(attempt, door, &name, clean(&line))
+                }
+                _ => self.stranger_command(attempt, &clean(&line)),
+            },
+        };
+        self.settle(session, outcome)
+    }
+
+    fn stranger_command(&mut self, attempt: Attempt, line: &str) -> Outcome {
+        let session = attempt.session;
+        let (word, args) = first_word(line);
+        let door = match word.to_lowercase().as_str() {
+            "create" | "cr" => Door::Create,
+            "connect" | "co" | "con" => Door::Connect,
+            "" | "idle" => return Ok(()),
+            "who" => return commands::who(self, session, args),
+            "help" => {
+                self.show(session, WAYS_IN.into());
+                return Ok(());
+            }
+            "quit" => {
+                self.close_soon(session, Some("Goodbye.".to_owned()));
+                return Ok(());
+            }
+            _ => return Err(format!("You are not logged in.\n{WAYS_IN}").into()),
+        };
+        match first_word(args) {
+            ("", _) => Err(WAYS_IN.into()),
+            (name, "") => self.ask_password(attempt, door, name),
+            (name, password) => self.knock(attempt, door, name, password.to_owned()),
+        }
+    }
+
+    fn ask_password(&mut self, attempt: Attempt, door: Door, name: &str) -> Outcome {
+        if door == Door::Create {
+            self.may_register(attempt, name)?;
+        }
+        if let Some(open) = self.sessions.get_mut(&attempt.session) {
+            open.mode = Mode::AskingPassword {
+                door,
+                name: name.to_owned(),
+            };
+        }
+        self.control(attempt.session, Control::HideInput(true));
+        self.show(attempt.session, Message::new(Kind::Prompt, ["Password: "]));
+        Ok(())
+    }
+
+    fn account_request(
+        &mut self,
+        attempt: Attempt,
+        package: &str,
+        body: &serde_json::Value,
+    ) -> Outcome {
+        let field = |name: &str| clean(body[name].as_str().unwrap_or_default());
+        match package.to_lowercase().as_str() {
+            "account.create" => {
+                self.knock(attempt, Door::Create, &field("name"), field("password"))
+            }
+            "account.connect" => {
+                self.knock(attempt, Door::Connect, &field("name"), field("password"))
+            }
+            "account.resume" => {
+                self.resume(attempt, &field("token"), body["since"].as_i64().map(Time));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn knock(&mut self, attempt: Attempt, door: Door, name: &str, password: String) -> Outcome {
+        match door {
+            Door::Create => self.create(attempt, name, password),
+            Door::Connect => self.connect(attempt, name, password),
+        }
+    }
+
+    fn may_register(&self, attempt: Attempt, name: &str) -> Outcome<String> {
+        if self.state.registration_closed {
+            return Err(
+                "This game is not taking new players. Ask a wizard to make you one.".into(),
+            );
+        }
+        self.doorkeeper.may_create(attempt.address, self.now)?;
+        self.free_name(name)
+    }
+
+    pub(crate) fn free_name(&self, name: &str) -> Outcome<String> {
+        let name = names::player_name(name)?;
+        if self.state.is_taken(&name) {
+            return Err("That name is taken, or looks too much like one that is.".into());
+        }
+        Ok(name)
+    }
+
+    fn create(&mut self, attempt: Attempt, name: &str, password: String) -> Outcome {
+        let name = self.may_register(attempt, name)?;
+        self.doorkeeper.hasher.check(&password)?;
+        let hasher = self.doorkeeper.hasher.clone();
+        self.attempt_job(
+            attempt,
+            Work::hashing(move || hasher.hash(&password)),
+            move |world, hash: Outcome<String>| {
+                // Someone else may have taken the name while the hash was made.
+                let name = world.may_register(attempt, &name)?;
+                let player = world.add_player(name, hash?);
+                world.doorkeeper.note_account(attempt.address, world.now);
+                world.admit(attempt, player, Arrival::New);
+                Ok(())
+            },
+        );
+        Ok(())
+    }
+
+    pub(crate) fn add_player(&mut self, name: String, hash: String) -> PlayerId {
+        let (id, now) = (self.state.next_player_id(), self.stamp());
+        self.round.changes.statements.extend([
+            Statement::new("INSERT INTO players (id, name, password_hash, created, last_seen) VALUES (?, ?, ?, ?, ?)", values![id, &name, hash, now, now]),
+            Statement::new("INSERT INTO stays VALUES (?, ?, ?, ?)", values![id, RoomId::FIRST, now, ONGOING]),
+        ]);
+        self.state.add_player(Player::new(id, name));
+        id
+    }
+
+    fn connect(&mut self, attempt: Attempt, name: &str, password: String) -> Outcome {
+        let Some(player) = self.state.player_named(name).map(|player| player.id) else {
+            return Err(self.fail(attempt, WRONG));
+        };
+        self.attempt_job(
+            attempt,
+            Work::Read(vec![passwords::read_hash(player)]),
+            move |world, results| {
+                let row = storage::only_row(results).ok_or(WRONG)?;
+                let last_seen = Time(row.int(1));
+                let check = Work::hashing(move || passwords::matches(&password, row.text(0)));
+                world.attempt_job(attempt, check, move |world, is_right: bool| {
+                    if !is_right {
+                        return Err(world.fail(attempt, WRONG));
+                    }
+                    world.admit(attempt, player, Arrival::Returning { last_seen });
+                    Ok(())
+                });
+                Ok(())
+            },
+        );
+        Ok(())
+    }
+
+    fn resume(&mut self, attempt: Attempt, token: &str, since: Option<Time>) {
+        let token = passwords::digest(token);
+        let query = Statement::new(
+            "SELECT id, last_seen FROM tokens JOIN players ON id = player WHERE hash = ? AND expires > ?",
+            values![token.clone(), self.now],
+        );
+        self.attempt_job(attempt, Work::Read(vec![query]), move |world, results| {
+            let Some(row) = storage::only_row(results) else {
+                return Err(world.fail(attempt, "Your sign-in has expired. Please sign in again."));
+            };
+            let arrival = Arrival::Resuming {
+                token,
+                since: since.unwrap_or(Time(row.int(1))),
+            };
+            world.admit(
+                Attempt {
+                    wants_token: false,
+                    ..attempt
+                },
+                PlayerId(row.int(0)),
+                arrival,
+            );
+            Ok(())
+        });
+    }
+
+    fn admit(&mut self, attempt: Attempt, player: PlayerId, arrival: Arrival) {
+        self.after_save(attempt.session, move |world| {
+            let outcome = world
+                .may_enter(attempt, player)
+                .and_then(|()| world.enter(attempt.session, player, arrival));
+            if outcome.is_ok() && attempt.wants_token {
+                world.issue_token_soon(attempt.session, player);
+            }
+            world.settle(attempt.session, outcome)
+        });
+    }
+
+    fn may_enter(&self, attempt: Attempt, player: PlayerId) -> Outcome {
+        if self
+            .doorkeeper
+            .password_changed
+            .get(&player)
+            .is_some_and(|changed| *changed > attempt.began)
+        {
+            return Err(WRONG.into());
+        }
+        match &self.state.players.get(&player).ok_or(WRONG)?.ban {
+            Some(reason) => Err(commands::banned_notice(reason).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// A step of its own, so that a login still works while nothing can be saved.
+    fn issue_token_soon(&mut self, session: SessionId, player: PlayerId) {
+        let issue = move |world: &mut Self| {
+            let token = passwords::secret(40);
+            let hours = u64::from(world.doorkeeper.settings.token_hours.get());
+            let (hash, expires) = (
+                passwords::digest(&token),
+                world.now.plus(Duration::from_secs(hours * 3600)),
+            );
+            let insert = Statement::new(
+                "INSERT INTO tokens VALUES (?, ?, ?)",
+                values![hash.clone(), player, expires],
+            );
+            world.round.changes.statements.push(insert);
+            if let Some(open) = world.sessions.get_mut(&session) {
+                open.token = Some(hash);
+            }
+            world.show(
+                session,
+                Message::data(
+                    "Account.Token",
+                    json!({ "token": token, "expires": expires }),
+                ),
+            );
+            Ok(())
+        };
+        self.steps.push_back((session, Box::new(issue)));
+    }
+
+    fn attempt_job<T: 'static>(
+        &mut self,
+        attempt: Attempt,
+        work: Work,
+        then: impl FnOnce(&mut Self, T) -> Outcome + 'static,
+    ) {
+        self.wait_for(
+            attempt.session,
+            Owner::Address(network_of(attempt.address)),
+            work,
+            move |world, found| {
+                let outcome = then(world, found);
+                world.settle(attempt.session, outcome)
+            },
+        );
+    }
+
+    fn fail(&mut self, attempt: Attempt, reason: &str) -> Refusal {
+        tracing::info!(address = %attempt.address, "failed login");
+        self.doorkeeper.note_failure(attempt.address, self.now);
+        if let Some(open) = self.sessions.get_mut(&attempt.session) {
+            open.failed_logins += 1;
+            if open.failed_logins >= self.doorkeeper.settings.failures_per_connection.get() {
+                self.close_soon(
+                    attempt.session,
+                    Some("Too many failed logins. Goodbye.".to_owned()),
+                );
+            }
+        }
+        reason.into()
+    }
+
+    /// Gives a refusal as data too, for the sign-in form.
+    fn settle(&mut self, session: SessionId, outcome: Outcome) -> Outcome {
+        if let Err(Refusal(reason)) = outcome {
+            self.tell_failure(session, &reason);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn tell_failure(&mut self, session: SessionId, reason: &str) {
+        let mut message = Message::text(Kind::Error, reason);
+        match self.sessions.get_mut(&session).map(|open| &mut open.mode) {
+            Some(Mode::Playing { captured_by, .. }) => *captured_by = None,
+            _ => message.data = Message::data("Account.Refused", json!({ "message": reason })).data,
+        }
+        self.show(session, message);
+    }
+}

@@ -1,0 +1,135 @@
+//! The interface through which everything beyond rooms and talk joins the game.
+
+use std::any::Any;
+
+use crate::{Context, Message, PlayerId, RoomId, Row, SessionId, Statement, Time};
+
+/// Why a command did nothing. It is shown to whoever typed it, and to nobody else.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Refusal(pub String);
+
+impl<T: Into<String>> From<T> for Refusal {
+    fn from(reason: T) -> Self {
+        Self(reason.into())
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// A refusal undoes nothing, so check first and change afterwards.
+pub type Outcome<T = ()> = Result<T, Refusal>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Player,
+    Wizard,
+}
+
+/// A command and its help.
+#[derive(Clone, Copy, Debug)]
+pub struct Command {
+    /// In lower case. The first is the one that `help` lists and [`Plugin::run`] is given.
+    pub names: &'static [&'static str],
+    /// The heading under which `help` lists it.
+    pub group: &'static str,
+    pub access: Access,
+    /// A line that starts with `> ` is an example, which the tests type into a real game.
+    pub help: &'static str,
+}
+
+/// A page of `help` that is not a command's.
+#[derive(Clone, Copy, Debug)]
+pub struct Topic {
+    pub name: &'static str,
+    pub help: &'static str,
+}
+
+/// What `recall` asks for: the newest `limit` things that `player` could see in `room` after `since`.
+///
+/// The table `stays (player, room, arrived, departed)` says when a player was in a room, connected
+/// or not. Join from it and order by `arrived DESC, at DESC`, so that SQLite never sorts.
+#[derive(Clone, Copy, Debug)]
+pub struct Recall {
+    pub player: PlayerId,
+    pub room: RoomId,
+    pub since: Time,
+    pub limit: u32,
+}
+
+/// A part of the game with its own commands, help and tables.
+///
+/// Every method runs on the world's task and must be quick; [`Context::compute`] takes slow work.
+/// A plugin changes its memory and calls [`Context::save`] in the same step. If that commit fails,
+/// nobody sees the step's messages and [`Plugin::load`] is called again.
+pub trait Plugin: Any {
+    fn commands(&self) -> &'static [Command];
+
+    /// Runs one of [`Plugin::commands`], given by its first name. `args` has no control codes,
+    /// and single spaces.
+    fn run(&mut self, game: &mut Context, command: &str, args: &str) -> Outcome;
+
+    fn topics(&self) -> &'static [Topic] {
+        &[]
+    }
+
+    /// Words that no player may put after a `[`: `roll` reserves `[Roll 17]`. In lower case.
+    fn tags(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The queries whose results [`Plugin::load`] gets, in this order.
+    fn queries(&self) -> Vec<Statement> {
+        Vec::new()
+    }
+
+    /// Replaces all stored state with what the database holds: at start and after a failed commit.
+    fn load(&mut self, _results: &[Vec<Row>]) -> Outcome {
+        Ok(())
+    }
+
+    /// Answers a GMCP or web request from a player, or gives `None` if the package is another's.
+    /// Strings in `body` are as the client sent them: pass them through [`crate::clean`].
+    fn request(
+        &mut self,
+        _game: &mut Context,
+        _package: &str,
+        _body: &serde_json::Value,
+    ) -> Option<Outcome> {
+        None
+    }
+
+    /// Takes each line after [`Context::capture`], tabs and all. `None` is a line that was too long.
+    fn captured(&mut self, _game: &mut Context, _line: Option<&str>) -> Outcome {
+        Ok(())
+    }
+
+    /// A player has logged in and seen the room. Coming back after a dropped connection is not a login.
+    fn logged_in(&mut self, _game: &mut Context) -> Outcome {
+        Ok(())
+    }
+
+    fn session_closed(&mut self, _session: SessionId) {}
+
+    fn room_recycled(&mut self, _game: &mut Context, _room: RoomId) {}
+
+    /// The queries for this plugin's part of `recall`. Each row goes to [`Plugin::recalled`].
+    fn recall(&self, _recall: &Recall) -> Vec<Statement> {
+        Vec::new()
+    }
+
+    /// The message for one row, with its `at` set, as the player in `game` would have seen it.
+    fn recalled(&self, _game: &Context, _row: &Row) -> Option<Message> {
+        None
+    }
+
+    /// Names and values for `@stats`.
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+}

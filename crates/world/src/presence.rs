@@ -1,0 +1,190 @@
+//! Who is connected, and in which room.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::json;
+
+use crate::session::Allowance;
+use crate::{Kind, Line, Message, PlayerId, RoomId, SessionId, Style, World};
+
+struct Online {
+    /// Oldest first.
+    sessions: Vec<SessionId>,
+    room: RoomId,
+    allowance: Allowance,
+}
+
+#[derive(Default)]
+pub(crate) struct Presence {
+    online: BTreeMap<PlayerId, Online>,
+    /// In order of arrival.
+    seats: HashMap<RoomId, Vec<(PlayerId, SessionId)>>,
+}
+
+impl Presence {
+    pub fn join(&mut self, player: PlayerId, session: SessionId, room: RoomId) {
+        let online = self.online.entry(player).or_insert(Online {
+            sessions: Vec::new(),
+            room,
+            allowance: Allowance::default(),
+        });
+        online.sessions.push(session);
+        self.seats.entry(room).or_default().push((player, session));
+    }
+
+    pub fn leave(&mut self, player: PlayerId, session: SessionId) {
+        let Some(online) = self.online.get_mut(&player) else {
+            return;
+        };
+        online.sessions.retain(|other| *other != session);
+        self.seats
+            .entry(online.room)
+            .or_default()
+            .retain(|(_, other)| *other != session);
+        if online.sessions.is_empty() {
+            self.online.remove(&player);
+        }
+    }
+
+    pub fn reseat(&mut self, player: PlayerId, room: RoomId) {
+        let Some(online) = self
+            .online
+            .get_mut(&player)
+            .filter(|online| online.room != room)
+        else {
+            return;
+        };
+        self.seats
+            .entry(online.room)
+            .or_default()
+            .retain(|(other, _)| *other != player);
+        online.room = room;
+        self.seats
+            .entry(room)
+            .or_default()
+            .extend(online.sessions.iter().map(|session| (player, *session)));
+    }
+
+    pub fn sessions_of(&self, player: PlayerId) -> &[SessionId] {
+        self.online
+            .get(&player)
+            .map_or(&[], |online| &online.sessions)
+    }
+
+    pub fn seats_in(&self, room: RoomId) -> &[(PlayerId, SessionId)] {
+        self.seats.get(&room).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn sessions_in(&self, room: RoomId) -> impl Iterator<Item = SessionId> {
+        self.seats_in(room).iter().map(|(_, session)| *session)
+    }
+
+    pub fn players_in(&self, room: RoomId) -> Vec<PlayerId> {
+        let mut players: Vec<_> = self
+            .seats_in(room)
+            .iter()
+            .map(|(player, _)| *player)
+            .collect();
+        players.sort_unstable();
+        players.dedup();
+        players
+    }
+
+    pub fn players(&self) -> impl ExactSizeIterator<Item = PlayerId> {
+        self.online.keys().copied()
+    }
+
+    pub fn allowance(&mut self, player: PlayerId) -> Option<&mut Allowance> {
+        self.online
+            .get_mut(&player)
+            .map(|online| &mut online.allowance)
+    }
+}
+
+impl World {
+    pub fn players_connected(&self) -> usize {
+        self.presence.players().len()
+    }
+
+    /// Brings seats and screens in line with the players as they were just loaded.
+    pub(crate) fn reseat_everyone(&mut self) {
+        for id in self.presence.players().collect::<Vec<_>>() {
+            if let Some(player) = self.state.players.get(&id) {
+                self.presence.reseat(id, player.room);
+            }
+            for session in self.presence.sessions_of(id).to_vec() {
+                self.refresh_screen(session);
+            }
+        }
+    }
+
+    /// The connections in a room that hear `speaker`: not their own, nor those who ignore them.
+    pub(crate) fn hearers(&self, room: RoomId, speaker: PlayerId) -> Vec<SessionId> {
+        let hears = |id: &PlayerId| {
+            *id != speaker
+                && self
+                    .state
+                    .players
+                    .get(id)
+                    .is_some_and(|player| !player.ignores(speaker))
+        };
+        self.presence
+            .seats_in(room)
+            .iter()
+            .filter(|(player, _)| hears(player))
+            .map(|(_, session)| *session)
+            .collect()
+    }
+
+    /// Tells a room that someone came or went, as in `has arrived.`
+    pub(crate) fn tell_of_movement(&mut self, room: RoomId, player: PlayerId, what: &str) {
+        let line = Line::new()
+            .styled(Style::Name, self.state.name_of(player).to_owned())
+            .plain(format!(" {what}"));
+        self.broadcast(self.hearers(room, player), Message::new(Kind::Info, [line]));
+        self.send_room_players(room, self.presence.sessions_in(room).collect());
+    }
+
+    pub(crate) fn send_room_players(&mut self, room: RoomId, to: Vec<SessionId>) {
+        self.send_data(to, "Room.Players", |world| {
+            let players = world.presence.players_in(room);
+            players
+                .into_iter()
+                .map(|id| json!({ "name": world.state.name_of(id) }))
+                .collect()
+        });
+    }
+
+    pub(crate) fn send_room_info(&mut self, room: RoomId, to: Vec<SessionId>) {
+        self.send_data(to, "Room.Info", |world| {
+            let Some(room) = world.state.rooms.get(&room) else { return json!({}) };
+            let exits = room.exits.iter().filter_map(|exit| Some((exit.name().to_owned(), json!(exit.to?.0))));
+            json!({
+                "num": room.id.0,
+                "name": room.name,
+                "desc": room.description,
+                "exits": exits.collect::<serde_json::Map<_, _>>(),
+                "private": room.private,
+                "masters": room.masters.iter().map(|id| world.state.name_of(*id)).collect::<Vec<_>>(),
+            })
+        });
+    }
+
+    /// Works `body` out only if one of these connections takes data.
+    pub(crate) fn send_data(
+        &mut self,
+        mut to: Vec<SessionId>,
+        package: &'static str,
+        body: impl FnOnce(&Self) -> serde_json::Value,
+    ) {
+        to.retain(|session| {
+            self.sessions
+                .get(session)
+                .is_some_and(|open| open.screen.data)
+        });
+        if !to.is_empty() {
+            let message = Message::data(package, body(self));
+            self.send(to, message);
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Replaying what a player could see in a room: the world's talk, and each plugin's part.
+
+use std::time::Duration;
+
+use crate::state::ONGOING;
+use crate::words::counted;
+use crate::*;
+
+/// Keeps one replay well inside a connection's send queue.
+const MOST_BYTES: usize = 96 * 1024;
+const PRUNE_EVERY: Duration = Duration::from_secs(10);
+
+/// Oldest first.
+struct Replay {
+    messages: Vec<Message>,
+    /// Whether there were older ones that did not fit.
+    cut: bool,
+}
+
+impl Context<'_> {
+    pub(crate) fn recall(&mut self, limit: u32) {
+        self.gather(Time::default(), limit, |game, Replay { messages, .. }| {
+            let room = game.here().name.clone();
+            if messages.is_empty() {
+                return game.reply(format!("There is nothing to recall in {room}."));
+            }
+            game.reply(format!(
+                "The last {} in {room}, with times in UTC:",
+                counted(messages.len(), "line")
+            ));
+            let mut day = game.now().format("%F");
+            for mut message in messages {
+                let at = message.at.take().unwrap_or_default();
+                if std::mem::replace(&mut day, at.format("%F")) != day {
+                    game.reply(Line::new().styled(Style::Faint, at.format("On %A %F:")));
+                }
+                let firsts = message
+                    .lines
+                    .first_mut()
+                    .into_iter()
+                    .chain(message.spoken.iter_mut().flatten().take(1));
+                for line in firsts {
+                    line.0.insert(
+                        0,
+                        Span {
+                            style: Style::Faint,
+                            text: at.format("%H:%M ").into(),
+                        },
+                    );
+                }
+                game.reply(Message {
+                    data: None,
+                    ..message
+                });
+            }
+            game.reply("End of recall.");
+        });
+    }
+
+    pub(crate) fn tell_what_was_missed(&mut self, since: Time, is_connected_twice: bool) {
+        if since == ONGOING {
+            return;
+        }
+        self.gather(
+            since,
+            self.world.settings.max_recall.get(),
+            move |game, Replay { messages, cut }| {
+                let (count, more) = (messages.len(), if cut { "more than " } else { "" });
+                let lines = format!("{more}{} of talk and rolls here", counted(count, "line"));
+                let what = match is_connected_twice {
+                    _ if count == 0 => return,
+                    true => format!("Your other connection has been idle for {lines}"),
+                    false => format!("You missed {lines}"),
+                };
+                game.reply(Line::new().styled(
+                    Style::Strong,
+                    format!("{what}. Type \"recall {count}\" to catch up."),
+                ));
+            },
+        );
+    }
+
+    /// Shows all that came after `since` as it was first shown, data and all.
+    pub(crate) fn replay_since(&mut self, since: Time) {
+        self.gather(
+            since,
+            self.world.settings.max_recall.get(),
+            |game, Replay { messages, cut }| {
+                if cut {
+                    game.reply(format!(
+                        "You missed more than can be replayed. These are the last {}.",
+                        counted(messages.len(), "line")
+                    ));
+                }
+                messages.into_iter().for_each(|message| game.reply(message));
+            },
+        );
+    }
+
+    fn gather(
+        &mut self,
+        since: Time,
+        limit: u32,
+        then: impl FnOnce(&mut Context, Replay) + 'static,
+    ) {
+        // What comes after this moment is shown as it happens.
+        let until = self.stamp();
+        let since = since.max(self.world.oldest_kept());
+        let recall = Recall {
+            player: self.me().id,
+            room: self.here().id,
+            since,
+            limit: limit.saturating_add(1),
+        };
+        let (mut sources, mut queries) = (vec![None], vec![talk_query(&recall)]);
+        for (index, plugin) in self.world.plugins.iter().enumerate() {
+            queries.extend(plugin.borrow().recall(&recall));
+            sources.resize(queries.len(), Some(index));
+        }
+        self.wait_for(Work::Read(queries), move |game, results: Vec<Vec<Row>>| {
+            let rows = sources
+                .iter()
+                .zip(&results)
+                .flat_map(|(source, rows)| rows.iter().map(move |row| (*source, row)));
+            let messages = rows.filter_map(|(source, row)| match source {
+                Some(index) => game.world.plugins[index].borrow().recalled(game, row),
+                None => Some(
+                    Message::new(Kind::Talk, [row.text(1).to_owned()]).with_time(Time(row.int(0))),
+                ),
+            });
+            let replay = newest(
+                messages
+                    .filter(|message| message.at <= Some(until))
+                    .collect(),
+                limit as usize,
+            );
+            then(game, replay);
+            Ok(())
+        });
+    }
+}
+
+fn talk_query(recall: &Recall) -> Statement {
+    Statement::new(
+        "SELECT at, text FROM stays CROSS JOIN talk
+         WHERE stays.player = ?1 AND stays.room = ?2 AND departed > ?3
+           AND talk.room = ?2 AND at > max(arrived, ?3) AND at < departed
+           AND (listener IS NULL OR listener = ?1)
+           AND NOT EXISTS (SELECT 1 FROM ignores WHERE ignores.player = ?1 AND ignored = speaker)
+         ORDER BY arrived DESC, at DESC LIMIT ?4",
+        values![recall.player, recall.room, recall.since, recall.limit],
+    )
+}
+
+fn newest(mut messages: Vec<Message>, limit: usize) -> Replay {
+    messages.sort_by_key(|message| message.at);
+    let mut bytes = 0;
+    let fits = |message: &&Message| {
+        bytes += message.text_bytes();
+        bytes <= MOST_BYTES
+    };
+    let kept = messages.iter().rev().take(limit).take_while(fits).count();
+    let older = messages.len() - kept;
+    Replay {
+        messages: messages.split_off(older),
+        cut: older > 0,
+    }
+}
+
+impl World {
+    fn oldest_kept(&self) -> Time {
+        self.now.minus(Duration::from_secs(
+            u64::from(self.settings.recall_days) * 86_400,
+        ))
+    }
+
+    /// Deletes old talk a little at a time, riding on commits that happen anyway.
+    pub(crate) fn prune_now_and_then(&mut self) {
+        if self.now.since(self.last_pruned) < PRUNE_EVERY {
+            return;
+        }
+        self.last_pruned = self.now;
+        self.round.chores.extend([
+            Statement::new(
+                "DELETE FROM talk WHERE id < (SELECT min(id) FROM talk) + 2000 AND at < ?",
+                values![self.oldest_kept()],
+            ),
+            Statement::new("DELETE FROM tokens WHERE expires < ?", values![self.now]),
+        ]);
+    }
+}

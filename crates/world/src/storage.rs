@@ -1,0 +1,127 @@
+//! Reads and writes as plain data, which the store carries out.
+//!
+//! SQL is always a `&'static str`, so a player's text can only ever be a value.
+
+use crate::{PlayerId, RoomId, Time};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Integer(i64),
+    Text(String),
+    Blob(Vec<u8>),
+}
+
+/// A `Vec<Value>` from anything that converts.
+#[macro_export]
+macro_rules! values {
+    ($($value:expr),* $(,)?) => { vec![$($crate::Value::from($value)),*] };
+}
+
+macro_rules! value_from {
+    ($($name:ident: $type:ty => $value:expr;)*) => {$(
+        impl From<$type> for Value {
+            fn from($name: $type) -> Self {
+                $value
+            }
+        }
+    )*};
+}
+
+value_from! {
+    number: i64 => Self::Integer(number);
+    number: u32 => Self::Integer(number.into());
+    number: u16 => Self::Integer(number.into());
+    flag: bool => Self::Integer(flag.into());
+    time: Time => Self::Integer(time.0);
+    player: PlayerId => Self::Integer(player.0);
+    room: RoomId => Self::Integer(room.0);
+    text: String => Self::Text(text);
+    text: &str => Self::Text(text.to_owned());
+    text: &String => Self::Text(text.clone());
+    bytes: Vec<u8> => Self::Blob(bytes);
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+/// One SQL statement with its values.
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub sql: &'static str,
+    pub values: Vec<Value>,
+}
+
+impl Statement {
+    pub fn new(sql: &'static str, values: Vec<Value>) -> Self {
+        Self { sql, values }
+    }
+}
+
+impl From<&'static str> for Statement {
+    fn from(sql: &'static str) -> Self {
+        Self::new(sql, Vec::new())
+    }
+}
+
+/// One transaction.
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// Run first, in order.
+    pub statements: Vec<Statement>,
+    /// New rows, whose `sql` stops before `VALUES` so that many can share a statement.
+    pub rows: Vec<Statement>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.statements.is_empty() && self.rows.is_empty()
+    }
+}
+
+/// A row of a result. Tables are `STRICT`, so only NULL reads as 0 or as empty text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Row(pub Vec<Value>);
+
+impl Row {
+    pub fn maybe_int(&self, column: usize) -> Option<i64> {
+        match self.0.get(column) {
+            Some(Value::Integer(number)) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn maybe_text(&self, column: usize) -> Option<&str> {
+        match self.0.get(column) {
+            Some(Value::Text(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn int(&self, column: usize) -> i64 {
+        self.maybe_int(column).unwrap_or(0)
+    }
+
+    pub fn flag(&self, column: usize) -> bool {
+        self.int(column) != 0
+    }
+
+    pub fn text(&self, column: usize) -> &str {
+        self.maybe_text(column).unwrap_or("")
+    }
+
+    pub fn blob(&self, column: usize) -> &[u8] {
+        match self.0.get(column) {
+            Some(Value::Blob(bytes)) => bytes,
+            _ => &[],
+        }
+    }
+}
+
+/// The first row of the first result.
+pub(crate) fn only_row(results: Vec<Vec<Row>>) -> Option<Row> {
+    results.into_iter().next()?.into_iter().next()
+}

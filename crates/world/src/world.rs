@@ -1,0 +1,449 @@
+//! The world's rounds: which steps run, and what becomes of their changes and messages.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use crate::dispatch::Registry;
+use crate::doorkeeper::Doorkeeper;
+use crate::jobs::{Jobs, Owner, Wanted};
+use crate::presence::Presence;
+use crate::session::Session;
+use crate::state::State;
+use crate::*;
+
+const NOT_SAVED: &str =
+    "That was not saved, so it did not happen: the game cannot write to its database just now.";
+const FAULT: &str = "That was not done, because of a fault in the game. It has been logged.";
+
+pub(crate) type Action = Box<dyn FnOnce(&mut World) -> Outcome>;
+
+/// What the task that turns the world has measured, for `@stats`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Figures {
+    pub commits: u64,
+    pub failed_commits: u64,
+    pub commit_time: Duration,
+    pub slowest_commit: Duration,
+    pub dropped_clients: u64,
+}
+
+impl Figures {
+    pub fn note_commit(&mut self, took: Duration) {
+        self.commits += 1;
+        self.commit_time += took;
+        self.slowest_commit = self.slowest_commit.max(took);
+    }
+}
+
+/// What a round lets out.
+#[derive(Default)]
+pub struct Effects {
+    pub outputs: Vec<Output>,
+    pub jobs: Vec<Job>,
+}
+
+/// All that has happened since the last commit.
+#[derive(Default)]
+pub(crate) struct Round {
+    pub changes: Changes,
+    /// Bookkeeping that goes with the commit, but whose loss undoes nothing.
+    pub chores: Vec<Statement>,
+    pub outputs: Vec<Output>,
+    pub jobs: Vec<Wanted>,
+    pub after_save: Vec<(SessionId, Action)>,
+    /// Bytes shown to people other than their author, which the flood limit charges for.
+    pub told_others: usize,
+    /// Where the first step that changed anything began. All from there on may lean on it.
+    unsaved_from: Option<Marks>,
+    unsaved_sessions: Vec<SessionId>,
+    panicked: bool,
+}
+
+impl Round {
+    fn marks(&self) -> Marks {
+        Marks {
+            changes: self.changes.statements.len() + self.changes.rows.len(),
+            outputs: self.outputs.len(),
+            jobs: self.jobs.len(),
+            after_save: self.after_save.len(),
+        }
+    }
+
+    /// Whether anything has been added that a failed commit would take away.
+    fn has_grown_since(&self, earlier: Marks) -> bool {
+        Marks {
+            outputs: earlier.outputs,
+            ..self.marks()
+        } != earlier
+            || self.outputs[earlier.outputs..]
+                .iter()
+                .any(|output| matches!(output, Output::Show { .. }))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Marks {
+    changes: usize,
+    outputs: usize,
+    jobs: usize,
+    after_save: usize,
+}
+
+pub struct World {
+    pub(crate) settings: Settings,
+    pub(crate) state: State,
+    pub(crate) sessions: HashMap<SessionId, Session>,
+    pub(crate) presence: Presence,
+    pub(crate) plugins: Vec<Rc<RefCell<dyn Plugin>>>,
+    pub(crate) registry: Registry,
+    pub(crate) doorkeeper: Doorkeeper,
+    pub(crate) round: Round,
+    pub(crate) figures: Figures,
+    pub(crate) started: Time,
+    pub(crate) now: Time,
+    pub(crate) instant: Instant,
+    pub(crate) last_stamp: Time,
+    pub(crate) last_pruned: Time,
+    /// Set by `@shutdown`, with the reason.
+    pub(crate) stopping: Option<String>,
+    /// Steps that open or close sessions. They run before anything is changed and save only
+    /// chores, so a failed commit never has to take one back.
+    pub(crate) first_steps: VecDeque<(SessionId, Action)>,
+    pub(crate) steps: VecDeque<(SessionId, Action)>,
+    timers: BTreeMap<(Instant, u64), (SessionId, Action)>,
+    timers_set: u64,
+    /// Sessions with an input to run, each once.
+    turns: VecDeque<SessionId>,
+    jobs: Jobs,
+    free_owners: Vec<Owner>,
+    /// After a failed commit each round holds one step, so that only those that write are refused.
+    wary: bool,
+}
+
+impl World {
+    pub fn new(settings: Settings, login: LoginSettings) -> Outcome<Self> {
+        let now = Time::now();
+        Ok(Self {
+            settings,
+            state: State::default(),
+            sessions: HashMap::new(),
+            presence: Presence::default(),
+            plugins: Vec::new(),
+            registry: Registry::new(),
+            doorkeeper: Doorkeeper::new(login)?,
+            round: Round::default(),
+            figures: Figures::default(),
+            started: now,
+            now,
+            instant: Instant::now(),
+            last_stamp: now,
+            last_pruned: Time::default(),
+            stopping: None,
+            first_steps: VecDeque::new(),
+            steps: VecDeque::new(),
+            timers: BTreeMap::new(),
+            timers_set: 0,
+            turns: VecDeque::new(),
+            jobs: Jobs::default(),
+            free_owners: Vec::new(),
+            wary: false,
+        })
+    }
+
+    /// Fails if one of its commands has a name that is taken.
+    pub fn register(&mut self, plugin: impl Plugin) -> Outcome {
+        self.registry.add(self.plugins.len(), &plugin)?;
+        self.plugins.push(Rc::new(RefCell::new(plugin)));
+        Ok(())
+    }
+
+    /// The queries whose results [`World::load`] needs.
+    pub fn queries(&self) -> Vec<Statement> {
+        let own = State::QUERIES.into_iter().map(Statement::from);
+        own.chain(
+            self.plugins
+                .iter()
+                .flat_map(|plugin| plugin.borrow().queries()),
+        )
+        .collect()
+    }
+
+    /// Replaces the stored state of the world and of every plugin. Connections stay.
+    pub fn load(&mut self, results: &[Vec<Row>]) -> Outcome {
+        const SHORT: &str = "There are fewer results than queries.";
+        let (own, mut rest) = results.split_first_chunk().ok_or(SHORT)?;
+        self.state = State::from_results(own);
+        for plugin in &self.plugins {
+            let mut plugin = plugin.borrow_mut();
+            let (theirs, later) = rest.split_at_checked(plugin.queries().len()).ok_or(SHORT)?;
+            plugin.load(theirs)?;
+            rest = later;
+        }
+        self.reseat_everyone();
+        Ok(())
+    }
+
+    pub fn accept(&mut self, event: Event) {
+        match event {
+            Event::Opened {
+                session,
+                address,
+                screen,
+            } => {
+                self.sessions
+                    .insert(session, Session::new(address, screen, Time::now()));
+                self.first_steps
+                    .push_back((session, Box::new(move |world| world.greet(session))));
+            }
+            Event::Screen { session, screen } => self.announce_screen(session, screen),
+            Event::Input { session, input } => {
+                if let Some(open) = self.sessions.get_mut(&session) {
+                    open.inputs.push_back(input);
+                    self.schedule(session);
+                }
+            }
+            Event::Ended { session } => {
+                if let Some(open) = self.sessions.get(&session) {
+                    open.ended.store(true, Ordering::Relaxed);
+                    self.schedule(session);
+                }
+            }
+        }
+    }
+
+    pub fn finish(&mut self, job: JobId, answer: Answer) {
+        let Some(waiting) = self.jobs.finish(job) else {
+            return;
+        };
+        self.free_owners.push(waiting.owner);
+        let session = waiting.session;
+        let action = move |world: &mut Self| {
+            world.release(session);
+            (waiting.then)(world, answer?)
+        };
+        self.steps.push_back((session, Box::new(action)));
+    }
+
+    /// Whether [`World::run`] has anything to do, timers aside.
+    pub fn is_busy(&self) -> bool {
+        !(self.first_steps.is_empty() && self.steps.is_empty() && self.turns.is_empty())
+    }
+
+    pub fn next_timer(&self) -> Option<Instant> {
+        self.timers.first_key_value().map(|((due, _), _)| *due)
+    }
+
+    /// Runs what is waiting, and one input of each session. It may be called again in the same round.
+    pub fn run(&mut self, now: Time, instant: Instant) {
+        (self.now, self.instant) = (now, instant);
+        while let Some(timer) = self
+            .timers
+            .first_entry()
+            .filter(|timer| timer.key().0 <= instant)
+        {
+            self.steps.push_back(timer.remove());
+        }
+        while !self.has_changes()
+            && let Some((session, action)) = self.first_steps.pop_front()
+        {
+            self.perform(session, action);
+        }
+        while self.has_room()
+            && let Some((session, action)) = self.steps.pop_front()
+        {
+            self.perform(session, action);
+        }
+        for _ in 0..self.turns.len() {
+            if self.has_room()
+                && let Some(session) = self.turns.pop_front()
+            {
+                self.perform(session, |world| world.take_turn(session));
+            }
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        !(self.round.panicked || self.wary && self.has_changes())
+    }
+
+    /// Whether this round needs a commit before its messages may go out.
+    pub fn has_changes(&self) -> bool {
+        self.round.unsaved_from.is_some()
+    }
+
+    /// How many steps wait for this round's commit.
+    pub fn unsaved_steps(&self) -> usize {
+        self.round.unsaved_sessions.len()
+    }
+
+    fn perform(&mut self, session: SessionId, action: impl FnOnce(&mut Self) -> Outcome) {
+        if !self.sessions.contains_key(&session) {
+            return;
+        }
+        let marks = self.round.marks();
+        // After a panic nothing is committed and all is loaded anew, so no half-made change lives on.
+        match catch_unwind(AssertUnwindSafe(|| action(self))) {
+            Ok(Ok(())) => {}
+            Ok(Err(Refusal(reason))) => self.show(session, Message::text(Kind::Error, &reason)),
+            Err(_) => self.round.panicked = true,
+        }
+        if self.round.panicked
+            || !self.round.changes.is_empty() && self.round.has_grown_since(marks)
+        {
+            self.round.unsaved_from.get_or_insert(marks);
+            self.round.unsaved_sessions.push(session);
+        }
+    }
+
+    /// The round's transaction, or `None` if a step panicked and the round must not be saved.
+    pub fn take_changes(&mut self) -> Option<Changes> {
+        if self.round.panicked {
+            return None;
+        }
+        if self.has_changes() {
+            self.prune_now_and_then();
+        }
+        let mut changes = std::mem::take(&mut self.round.changes);
+        changes
+            .statements
+            .splice(0..0, std::mem::take(&mut self.round.chores));
+        Some(changes)
+    }
+
+    /// Ends a round whose changes are on disk.
+    pub fn saved(&mut self) -> Effects {
+        self.wary &= !self.has_changes();
+        self.end_round()
+    }
+
+    /// Ends a round whose commit failed. If [`World::has_changes`], call [`World::load`] next.
+    pub fn not_saved(&mut self) -> Effects {
+        let Some(marks) = self.round.unsaved_from else {
+            return self.end_round();
+        };
+        self.wary = true;
+        let dropped = self.round.outputs.split_off(marks.outputs);
+        self.round.outputs.extend(
+            dropped
+                .into_iter()
+                .filter(|output| matches!(output, Output::Control { .. })),
+        );
+        for wanted in self.round.jobs.split_off(marks.jobs) {
+            self.release(wanted.waiting.session);
+        }
+        for (session, _) in self.round.after_save.split_off(marks.after_save) {
+            self.release(session);
+        }
+        let reason = if self.round.panicked {
+            FAULT
+        } else {
+            NOT_SAVED
+        };
+        for session in std::mem::take(&mut self.round.unsaved_sessions) {
+            self.tell_failure(session, reason);
+        }
+        self.end_round()
+    }
+
+    fn end_round(&mut self) -> Effects {
+        let round = std::mem::take(&mut self.round);
+        for (session, action) in round.after_save {
+            let action = move |world: &mut Self| {
+                world.release(session);
+                action(world)
+            };
+            self.first_steps.push_back((session, Box::new(action)));
+        }
+        let mut starting = Vec::new();
+        for owner in std::mem::take(&mut self.free_owners) {
+            starting.extend(
+                self.jobs
+                    .next(owner, |session| self.sessions.contains_key(&session)),
+            );
+        }
+        starting.extend(
+            round
+                .jobs
+                .into_iter()
+                .filter_map(|wanted| self.jobs.queue(wanted)),
+        );
+        let jobs = starting
+            .into_iter()
+            .map(|wanted| self.start(wanted))
+            .collect();
+        Effects {
+            outputs: round.outputs,
+            jobs,
+        }
+    }
+
+    fn start(&mut self, wanted: Wanted) -> Job {
+        let delay = match (wanted.waiting.owner, &wanted.work) {
+            (Owner::Address(address), Work::Compute(..)) => {
+                self.doorkeeper.delay(address, self.now)
+            }
+            _ => Duration::ZERO,
+        };
+        let session = self.sessions.get(&wanted.waiting.session);
+        let ended = session
+            .map(|session| session.ended.clone())
+            .unwrap_or_default();
+        self.jobs.start(wanted, delay, ended)
+    }
+
+    /// Runs `action` at the start of the next round, unless this round's commit fails.
+    /// The session's next input waits for it.
+    pub(crate) fn after_save(
+        &mut self,
+        session: SessionId,
+        action: impl FnOnce(&mut Self) -> Outcome + 'static,
+    ) {
+        self.hold(session);
+        self.round.after_save.push((session, Box::new(action)));
+    }
+
+    pub(crate) fn set_timer(&mut self, session: SessionId, delay: Duration, action: Action) {
+        self.timers_set += 1;
+        if let Some(due) = self.instant.checked_add(delay) {
+            self.timers
+                .insert((due, self.timers_set), (session, action));
+        }
+    }
+
+    pub(crate) fn hold(&mut self, session: SessionId) {
+        if let Some(open) = self.sessions.get_mut(&session) {
+            open.holds += 1;
+        }
+    }
+
+    pub(crate) fn release(&mut self, session: SessionId) {
+        if let Some(open) = self.sessions.get_mut(&session) {
+            open.holds = open.holds.saturating_sub(1);
+            self.schedule(session);
+        }
+    }
+
+    pub(crate) fn schedule(&mut self, session: SessionId) {
+        let Some(open) = self.sessions.get_mut(&session) else {
+            return;
+        };
+        let has_work = !open.inputs.is_empty() || open.ended.load(Ordering::Relaxed);
+        if has_work && open.holds == 0 && !open.scheduled {
+            open.scheduled = true;
+            self.turns.push_back(session);
+        }
+    }
+
+    pub fn figures_mut(&mut self) -> &mut Figures {
+        &mut self.figures
+    }
+
+    /// Why a wizard has asked the game to stop, once one has.
+    pub fn stopping(&self) -> Option<&str> {
+        self.stopping.as_deref()
+    }
+}
