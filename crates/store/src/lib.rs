@@ -1,1 +1,16 @@
-//! Dicehall's SQLite storage.
+//! Dicehall's SQLite storage: one writer that commits a round at a time, and readers beside it.
+//!
+//! The journal is a write-ahead log, synced at every commit, so what has been committed survives
+//! `kill -9` and power loss.
+
+mod backup;
+mod error;
+mod inspect;
+mod reader;
+mod sql;
+mod writer;
+
+pub use backup::backup;
+pub use error::Error;
+pub use reader::Reader;
+pub use writer::{Settings, Store};

@@ -1,0 +1,51 @@
+//! A consistent copy of a database that may be in use.
+
+use std::fs::File;
+use std::path::Path;
+
+use sqlx::Connection;
+
+use crate::writer::private_file;
+use crate::{Error, inspect};
+
+/// Copies `path` to a new file, and checks the copy. `target` appears whole or not at all.
+pub async fn backup(path: &Path, target: &Path) -> Result<(), Error> {
+    if target.symlink_metadata().is_ok() {
+        return Err(Error::TargetExists);
+    }
+    let partial = std::path::absolute(target)?
+        .with_added_extension(format!("{}.partial", std::process::id()));
+    let outcome = copy(path, &partial)
+        .await
+        .and_then(|()| publish(&partial, target));
+    if outcome.is_err() {
+        let _ = std::fs::remove_file(&partial);
+    }
+    outcome
+}
+
+async fn copy(path: &Path, partial: &Path) -> Result<(), Error> {
+    let mut source = inspect::open_read_only(path).await?;
+    private_file()
+        .create_new(true)
+        .open(partial)
+        .map_err(Error::Io)?;
+    sqlx::query("VACUUM INTO ?")
+        .bind(partial.to_string_lossy())
+        .execute(&mut source)
+        .await?;
+    source.close().await?;
+    let mut copy = inspect::open_read_only(partial).await?;
+    inspect::check_pages(&mut copy).await?;
+    Ok(copy.close().await?)
+}
+
+fn publish(partial: &Path, target: &Path) -> Result<(), Error> {
+    private_file().open(partial)?.sync_all()?;
+    std::fs::rename(partial, target)?;
+    // The new name is durable only once its folder is synced, which not every system allows.
+    if let Some(folder) = partial.parent().and_then(|folder| File::open(folder).ok()) {
+        let _ = folder.sync_all();
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! What can go wrong, in an admin's words.
+
+use sqlx::migrate::MigrateError;
+
+const SQLITE_BUSY: u32 = 5;
+const SQLITE_READONLY: u32 = 8;
+const SQLITE_CORRUPT: u32 = 11;
+const SQLITE_FULL: u32 = 13;
+const SQLITE_NOTADB: u32 = 26;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("there is no such file")]
+    Missing,
+    #[error("it is in use by another Dicehall server")]
+    InUse,
+    #[error("it is locked by another program")]
+    Locked,
+    #[error("it is read-only, or its folder is")]
+    ReadOnly,
+    #[error("the disk is full")]
+    Full,
+    #[error("it is corrupt ({0}); restore it from a backup")]
+    Corrupt(String),
+    #[error("it is not a Dicehall database")]
+    Foreign,
+    #[error(
+        "it is newer than this program (format {found}, and this program knows up to {known}); upgrade Dicehall"
+    )]
+    Newer { found: i64, known: i64 },
+    #[error("it is in an older format; start the server once to bring it up to date")]
+    Older,
+    #[error("the target exists already, and is never overwritten")]
+    TargetExists,
+    #[error("{0}")]
+    Io(std::io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        let Some(fault) = error.as_database_error() else {
+            return Self::Other(error.to_string());
+        };
+        // An extended code has its primary code in the low byte.
+        match fault
+            .code()
+            .and_then(|code| code.parse::<u32>().ok())
+            .map(|code| code & 0xff)
+        {
+            Some(SQLITE_BUSY) => Self::Locked,
+            Some(SQLITE_READONLY) => Self::ReadOnly,
+            Some(SQLITE_FULL) => Self::Full,
+            Some(SQLITE_CORRUPT | SQLITE_NOTADB) => Self::Corrupt(fault.message().to_owned()),
+            _ => Self::Other(fault.message().to_owned()),
+        }
+    }
+}
+
+impl From<MigrateError> for Error {
+    fn from(error: MigrateError) -> Self {
+        match error {
+            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
+            error => Self::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem, StorageFull};
+        match error.kind() {
+            PermissionDenied | ReadOnlyFilesystem => Self::ReadOnly,
+            StorageFull => Self::Full,
+            _ => Self::Io(error),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Between the world's statements and rows, and sqlx's.
+
+use std::path::Path;
+
+use dicehall_world::{Row, Statement, Value};
+use futures_util::TryStreamExt;
+use sqlx::query::Query;
+use sqlx::sqlite::{SqliteArguments, SqliteConnectOptions, SqliteRow};
+use sqlx::{
+    ConnectOptions, Connection, Row as _, SqlSafeStr, Sqlite, SqliteConnection, TypeInfo, ValueRef,
+};
+
+use crate::Error;
+
+pub fn options(path: &Path) -> SqliteConnectOptions {
+    // Every size of a many-row insert is a statement of its own, hence the large cache.
+    SqliteConnectOptions::new()
+        .filename(path)
+        .statement_cache_capacity(512)
+        .row_buffer_size(1024)
+        .disable_statement_logging()
+}
+
+pub fn bound(
+    sql: impl SqlSafeStr,
+    values: impl IntoIterator<Item = Value>,
+) -> Query<'static, Sqlite, SqliteArguments> {
+    values
+        .into_iter()
+        .fold(sqlx::query(sql), |query, value| match value {
+            Value::Null => query.bind(None::<i64>),
+            Value::Integer(number) => query.bind(number),
+            Value::Text(text) => query.bind(text),
+            Value::Blob(bytes) => query.bind(bytes),
+        })
+}
+
+/// All results are from one moment of the database.
+pub async fn read(
+    connection: &mut SqliteConnection,
+    queries: Vec<Statement>,
+) -> Result<Vec<Vec<Row>>, Error> {
+    if queries.len() < 2 {
+        return read_each(connection, queries).await;
+    }
+    let mut snapshot = connection.begin().await?;
+    let results = read_each(&mut snapshot, queries).await?;
+    snapshot.rollback().await?;
+    Ok(results)
+}
+
+async fn read_each(
+    connection: &mut SqliteConnection,
+    queries: Vec<Statement>,
+) -> Result<Vec<Vec<Row>>, Error> {
+    let mut results = Vec::with_capacity(queries.len());
+    for query in queries {
+        let rows = bound(query.sql, query.values)
+            .try_map(|row| plain_row(&row))
+            .fetch(&mut *connection);
+        results.push(rows.try_collect().await?);
+    }
+    Ok(results)
+}
+
+fn plain_row(row: &SqliteRow) -> Result<Row, sqlx::Error> {
+    let value = |column: usize| {
+        let raw = row.try_get_raw(column)?;
+        if raw.is_null() {
+            return Ok(Value::Null);
+        }
+        match raw.type_info().name() {
+            "INTEGER" => row.try_get_unchecked(column).map(Value::Integer),
+            "BLOB" => row.try_get_unchecked(column).map(Value::Blob),
+            _ => row.try_get_unchecked(column).map(Value::Text),
+        }
+    };
+    (0..row.len()).map(value).collect::<Result<_, _>>().map(Row)
+}
