@@ -1,31 +1,57 @@
 //! The `dicehall` program: its arguments, and which part of the project each one starts.
 
 mod config;
+mod database;
+mod serve;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::Parser;
+use anyhow::{Result, ensure};
+use clap::{Parser, Subcommand};
 
 use crate::config::Config;
+use crate::database::block_on;
 
 #[derive(Parser)]
-#[command(version, about)]
-struct Args {
+#[command(name = "dicehall", version, about)]
+struct Program {
     /// A TOML file of settings [default: dicehall.toml, if there is one]
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    serve: serve::Args,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the game; this is what `dicehall` alone does
+    Serve(serve::Args),
+    /// Make a consistent copy of the database, also while the game runs
+    Backup(database::BackupArgs),
+    /// Give a player a new random password, also while the game runs
+    ResetPassword(database::ResetArgs),
 }
 
 fn main() -> ExitCode {
-    run(Args::parse()).unwrap_or_else(|error| {
+    run(Program::parse()).unwrap_or_else(|error| {
         eprintln!("dicehall: {error:#}");
         ExitCode::FAILURE
     })
 }
 
-fn run(args: Args) -> Result<ExitCode> {
-    Config::load(args.config.as_deref())?;
+fn run(args: Program) -> Result<ExitCode> {
+    ensure!(
+        args.command.is_none() || args.serve == serve::Args::default(),
+        "--listen, --web and --database go after the command's name"
+    );
+    let config = Config::load(args.config.as_deref())?;
+    match args.command.unwrap_or(Command::Serve(args.serve)) {
+        Command::Serve(args) => serve::run(args, config)?,
+        Command::Backup(args) => block_on(database::backup(args, &config))?,
+        Command::ResetPassword(args) => block_on(database::reset(args, &config))?,
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -102,6 +102,11 @@ impl Switchboard {
         }
     }
 
+    /// About how many events are waiting.
+    pub fn waiting(&self) -> usize {
+        self.notices.len()
+    }
+
     fn take_in(&mut self, notice: Notice) -> Option<Event> {
         let event = match notice {
             Notice::Event(event) => event,

@@ -1,0 +1,191 @@
+//! The task that owns the world and turns it: run commands, commit, and only then show.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use dicehall_net::Switchboard;
+use dicehall_store::Store;
+use dicehall_world::{Changes, Time, World};
+use tokio::time::sleep_until;
+
+use super::workers::Workers;
+
+/// How often a database that has failed is tried again, so that `/healthz` recovers unaided.
+const RETRY: Duration = Duration::from_secs(2);
+/// Keeps one round short however much is waiting.
+const EVENTS_PER_RUN: usize = 1024;
+
+pub struct Hub {
+    world: World,
+    store: Store,
+    switchboard: Switchboard,
+    workers: Workers,
+    gather: Duration,
+    /// How many commands shared the last commit.
+    last_batch: usize,
+    next_retry: Option<Instant>,
+}
+
+impl Hub {
+    pub fn new(
+        world: World,
+        store: Store,
+        switchboard: Switchboard,
+        workers: Workers,
+        gather_ms: u32,
+    ) -> Self {
+        let gather = Duration::from_millis(gather_ms.into());
+        Self {
+            world,
+            store,
+            switchboard,
+            workers,
+            gather,
+            last_batch: 0,
+            next_retry: None,
+        }
+    }
+
+    pub async fn run(mut self, stop: impl Future<Output = ()>) -> Result<()> {
+        let mut stop = std::pin::pin!(stop);
+        let notice = loop {
+            if let Some(notice) = self.world.stopping() {
+                break notice.to_owned();
+            }
+            tokio::select! {
+                biased;
+                () = &mut stop => break "The game is shutting down.".to_owned(),
+                () = self.wait_for_work() => {}
+            }
+            self.run_world();
+            self.gather_more().await;
+            self.end_round().await?;
+        };
+        tracing::info!("shutting down");
+        self.world
+            .close_all(&format!("{notice} All that you have been shown is saved."));
+        self.end_round().await?;
+        self.switchboard.shutdown().await;
+        self.workers.close().await;
+        Ok(self.store.close().await?)
+    }
+
+    async fn wait_for_work(&mut self) {
+        if self.world.is_busy() {
+            // The sockets share this thread, and need their turn.
+            return tokio::task::yield_now().await;
+        }
+        self.wait_until(
+            [self.world.next_timer(), self.next_retry]
+                .into_iter()
+                .flatten()
+                .min(),
+        )
+        .await;
+    }
+
+    /// Takes in one event or finished job. False if the deadline came first.
+    async fn wait_until(&mut self, deadline: Option<Instant>) -> bool {
+        tokio::select! {
+            biased;
+            event = self.switchboard.next() => self.world.accept(event),
+            Some((job, answer)) = self.workers.finished.recv() => self.world.finish(job, answer),
+            Some(()) = async { sleep_until(deadline?.into()).await; Some(()) } => return false,
+        }
+        true
+    }
+
+    fn run_world(&mut self) {
+        for event in std::iter::from_fn(|| self.switchboard.try_next()).take(EVENTS_PER_RUN) {
+            self.world.accept(event);
+        }
+        while let Ok((job, answer)) = self.workers.finished.try_recv() {
+            self.world.finish(job, answer);
+        }
+        self.world.figures_mut().dropped_clients = self.switchboard.dropped();
+        self.world.run(Time::now(), Instant::now());
+    }
+
+    /// A commit costs the same for one roll as for thirty. Those who shared the last one are likely
+    /// to be back at once, so this waits a moment for them; a lone player never waits.
+    async fn gather_more(&mut self) {
+        let waiting = self.world.unsaved_steps();
+        if waiting == 0 || self.last_batch < 2 || self.gather.is_zero() {
+            return;
+        }
+        let (expected, deadline) = (self.last_batch, Instant::now() + self.gather);
+        while self.world.unsaved_steps() < expected
+            && Instant::now() < deadline
+            && self.wait_until(Some(deadline)).await
+        {
+            self.run_world();
+        }
+    }
+
+    async fn end_round(&mut self) -> Result<()> {
+        let (had_changes, batch) = (self.world.has_changes(), self.world.unsaved_steps());
+        let is_saved = match self.world.take_changes() {
+            Some(changes) => self.commit(changes).await,
+            None => false,
+        };
+        if had_changes {
+            self.last_batch = batch + self.switchboard.waiting();
+        }
+        let effects = if is_saved {
+            self.world.saved()
+        } else {
+            self.world.not_saved()
+        };
+        self.switchboard.deliver(effects.outputs);
+        self.switchboard.set_players(self.world.players_connected());
+        effects
+            .jobs
+            .into_iter()
+            .for_each(|job| self.workers.start(job));
+        if had_changes && !is_saved {
+            self.reload().await?;
+        }
+        Ok(())
+    }
+
+    async fn commit(&mut self, mut changes: Changes) -> bool {
+        let (began, was_failing) = (Instant::now(), self.store.is_failing());
+        if changes.is_empty() {
+            if self.next_retry.is_none_or(|due| began < due) {
+                return true;
+            }
+            changes
+                .statements
+                .push("REPLACE INTO game SELECT * FROM game".into());
+        }
+        let outcome = self.store.commit(changes).await;
+        let figures = self.world.figures_mut();
+        match &outcome {
+            Ok(()) => figures.note_commit(began.elapsed()),
+            Err(_) => figures.failed_commits += 1,
+        }
+        match &outcome {
+            Ok(()) if was_failing => tracing::warn!("the database can be written again"),
+            Err(error) if !was_failing => tracing::error!(%error, "cannot write to the database"),
+            _ => {}
+        }
+        self.next_retry = outcome.is_err().then(|| began + RETRY);
+        self.switchboard.set_healthy(outcome.is_ok());
+        outcome.is_ok()
+    }
+
+    /// Memory is ahead of the disk, so nothing may run until the disk has been read again.
+    async fn reload(&mut self) -> Result<()> {
+        const TRIES: u32 = 30;
+        let mut results = self.store.read(self.world.queries()).await;
+        for _ in 1..TRIES {
+            let Err(error) = &results else { break };
+            tracing::error!(%error, "cannot read the database; trying again");
+            tokio::time::sleep(RETRY).await;
+            results = self.store.read(self.world.queries()).await;
+        }
+        Ok(self
+            .world
+            .load(&results.context("the database can be neither written nor read")?)?)
+    }
+}

@@ -1,0 +1,190 @@
+//! `dicehall serve`: puts the world, its plugins, the store and the network together.
+
+mod hub;
+mod workers;
+
+use std::io::Write;
+use std::net::SocketAddr;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use dicehall_net::{Switchboard, Tls, TlsSettings};
+use dicehall_store::Store;
+use dicehall_world::{Settings, StarterWorld, World};
+use tokio::net::{TcpListener, TcpSocket};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+
+use self::hub::Hub;
+use self::workers::Workers;
+use crate::config::Config;
+use crate::database::{DatabaseFlag, MIGRATOR, cannot_use};
+
+const STARTER_WORLD: &str = include_str!("../../config/world.toml");
+const BACKLOG: u32 = 4096;
+
+#[derive(clap::Args, Default, PartialEq)]
+pub struct Args {
+    /// Where telnet players connect; port 0 picks a free one [default: 127.0.0.1:4201]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<String>,
+    /// Where the web page is served, or "off" [default: 127.0.0.1:4202]
+    #[arg(long, value_name = "ADDR")]
+    web: Option<String>,
+    #[command(flatten)]
+    database: DatabaseFlag,
+}
+
+fn register_plugins(_world: &mut World, _config: &Config) -> Result<()> {
+    Ok(())
+}
+
+pub fn run(args: Args, mut config: Config) -> Result<()> {
+    config.set_flag("listen", args.listen);
+    config.set_flag("web", args.web);
+    let _flushes_the_log = start_logging(&config)?;
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "cannot raise the limit on open files");
+    }
+    // One thread serves every socket and the world: handing lines between threads costs more than the work.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .on_thread_start(workers::give_way)
+        .build()?;
+    let outcome = runtime.block_on(serve(&args.database.path(&config)?, &config));
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn serve(database: &Path, config: &Config) -> Result<()> {
+    let settings: Settings = config.get("game")?;
+    let storage: dicehall_store::Settings = config.get("storage")?;
+    let mut world = World::new(settings.clone(), config.get("login")?)?;
+    register_plugins(&mut world, config)?;
+    let mut switchboard = Switchboard::new(config.get("net")?, &settings.name);
+    let (http, tls): (_, TlsSettings) = (config.get("http")?, config.get("tls")?);
+    let certificate = (tls.listen != "off").then(|| Tls::load(&tls)).transpose()?;
+
+    let mut store = Store::open(database, &MIGRATOR, storage.clone())
+        .await
+        .with_context(|| cannot_use(database))?;
+    open_world(&mut world, &mut store, &settings)
+        .await
+        .with_context(|| cannot_use(database))?;
+    let workers = Workers::new(
+        store.reader().await.with_context(|| cannot_use(database))?,
+        settings.workers.get().into(),
+    );
+
+    let mut notice = format!("{} is open. Ctrl-C stops it.\n", settings.name);
+    let (listener, address) = bind("listen", &config.get::<String>("listen")?).await?;
+    notice += &format!("  telnet {} {}\n", address.ip(), address.port());
+    switchboard.serve_telnet(listener);
+    if let Some(certificate) = certificate {
+        let (listener, address) = bind("tls.listen", &tls.listen).await?;
+        notice += &format!("  openssl s_client -quiet -connect {address}\n");
+        switchboard.serve_tls(listener, certificate);
+    }
+    let web: String = config.get("web")?;
+    if web != "off" {
+        let (listener, address) = bind("web", &web).await?;
+        notice += &format!("  http://{address}/\n");
+        switchboard.serve_web(listener, http);
+    }
+    if let Some(code) = world.claim_code() {
+        notice += &format!(
+            "The game has no wizard yet. To become the first, log in and type: @claim {code}\n"
+        );
+    }
+    let stop = stop_signal()?;
+    // A closed standard output is no reason not to serve.
+    let _ = std::io::stdout().write_all(format!("{notice}Ready.\n").as_bytes());
+    Hub::new(world, store, switchboard, workers, storage.gather_ms)
+        .run(stop)
+        .await
+}
+
+async fn open_world(world: &mut World, store: &mut Store, settings: &Settings) -> Result<()> {
+    world.load(&store.read(world.queries()).await?)?;
+    if world.has_rooms() {
+        return Ok(store.commit(World::opening_changes(None)?).await?);
+    }
+    let file = &settings.starter_world;
+    let first_changes = || -> Result<_> {
+        let text = if file.is_empty() {
+            STARTER_WORLD.to_owned()
+        } else {
+            std::fs::read_to_string(file)?
+        };
+        let starter: StarterWorld = toml::from_str(&text)?;
+        Ok(World::opening_changes(Some(&starter))?)
+    };
+    store
+        .commit(
+            first_changes()
+                .with_context(|| format!("it is new, and the starter world {file} is wrong"))?,
+        )
+        .await?;
+    Ok(world.load(&store.read(world.queries()).await?)?)
+}
+
+async fn bind(setting: &str, address: &str) -> Result<(TcpListener, SocketAddr)> {
+    let listen = async {
+        let address = tokio::net::lookup_host(address)
+            .await?
+            .next()
+            .context("no such host")?;
+        let socket = if address.is_ipv4() {
+            TcpSocket::new_v4()
+        } else {
+            TcpSocket::new_v6()
+        }?;
+        // So that a restart need not wait for the last run's connections to time out.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        let listener = socket.listen(BACKLOG)?;
+        let address = listener.local_addr()?;
+        anyhow::Ok((listener, address))
+    };
+    listen.await.with_context(|| {
+        format!("cannot listen on {address:?} (the setting `{setting}`, as HOST:PORT)")
+    })
+}
+
+/// The log has a thread of its own, so that a stalled reader of it cannot stall the game.
+fn start_logging(config: &Config) -> Result<WorkerGuard> {
+    let level: tracing::Level = config
+        .get::<String>("log")?
+        .parse()
+        .map_err(|_| anyhow!("the setting `log` is one of error, warn, info and debug"))?;
+    let (writer, guard) = NonBlockingBuilder::default()
+        .buffered_lines_limit(8192)
+        .finish(std::io::stderr());
+    tracing_subscriber::fmt()
+        .with_max_level(level)
+        .with_target(false)
+        .with_writer(writer)
+        .init();
+    Ok(guard)
+}
+
+#[cfg(unix)]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (
+        signal(SignalKind::interrupt())?,
+        signal(SignalKind::terminate())?,
+    );
+    // Heard and ignored, a file-size limit fails the write like a full disk instead of ending the process.
+    let _ = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,7 @@
+//! The real server, started as a process and played over real sockets.
+
+#![allow(clippy::unwrap_used)]
+
+mod support;
+
+mod accounts;

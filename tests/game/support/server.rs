@@ -1,0 +1,183 @@
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+
+use super::Client;
+
+pub const PASSWORD: &str = "correct-horse";
+
+/// A server in a folder of its own, with `config/bench.toml` under the given settings.
+pub struct Game {
+    pub folder: TempDir,
+    settings: Vec<(String, String)>,
+    child: Option<Child>,
+    /// What it printed when it started.
+    pub console: String,
+}
+
+impl Game {
+    pub fn start() -> Self {
+        Self::with(&[])
+    }
+
+    /// Each setting is a variable without its prefix: `("GAME_ROOM_QUOTA", "2")`.
+    pub fn with(settings: &[(&str, &str)]) -> Self {
+        let mut game = Self::stopped(settings);
+        game.launch();
+        game
+    }
+
+    pub fn stopped(settings: &[(&str, &str)]) -> Self {
+        let settings = settings
+            .iter()
+            .map(|(key, value)| (format!("DICEHALL_{key}"), value.to_string()))
+            .collect();
+        Self {
+            folder: TempDir::new().unwrap(),
+            settings,
+            child: None,
+            console: String::new(),
+        }
+    }
+
+    /// The program, in this game's folder and with its settings.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dicehall"));
+        command
+            .current_dir(&self.folder)
+            .env(
+                "DICEHALL_CONFIG",
+                concat!(env!("CARGO_MANIFEST_DIR"), "/config/bench.toml"),
+            )
+            .envs([
+                ("DICEHALL_LISTEN", "127.0.0.1:0"),
+                ("DICEHALL_WEB", "127.0.0.1:0"),
+                ("DICEHALL_LOG", "debug"),
+            ])
+            .envs(self.settings.iter().cloned())
+            .stdin(Stdio::null());
+        command
+    }
+
+    /// Runs the program to its end, as in `game.run(&["backup", "copy.db"])`.
+    pub fn run(&self, args: &[&str]) -> Output {
+        self.command().args(args).output().unwrap()
+    }
+
+    pub fn launch(&mut self) {
+        let log = File::options()
+            .create(true)
+            .append(true)
+            .open(self.path("log"))
+            .unwrap();
+        let child = self.child.insert(
+            self.command()
+                .stdout(Stdio::piped())
+                .stderr(log)
+                .spawn()
+                .unwrap(),
+        );
+        let lines = BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
+        self.console = lines
+            .take_while(|line| line != "Ready.")
+            .map(|line| line + "\n")
+            .collect();
+        assert!(
+            self.console.contains("telnet"),
+            "the server did not start:\n{}",
+            self.log()
+        );
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.path("log")).unwrap()
+    }
+
+    /// The rest of the console's line after `start`.
+    pub fn printed(&self, start: &str) -> &str {
+        self.console
+            .split_once(start)
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap()
+    }
+
+    pub fn telnet(&self) -> SocketAddr {
+        self.printed("telnet ").replace(' ', ":").parse().unwrap()
+    }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(self.child.as_ref().unwrap())
+    }
+
+    pub fn stop(&mut self, signal: Signal) -> ExitStatus {
+        kill_process(self.pid(), signal).unwrap();
+        self.wait()
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        self.child.take().unwrap().wait().unwrap()
+    }
+
+    /// `kill -9`, then a new start on the same database.
+    pub fn crash_and_restart(&mut self) {
+        self.stop(Signal::KILL);
+        self.launch();
+    }
+
+    /// A connection that has read the banner.
+    pub fn stranger(&self) -> Client {
+        let mut client = Client::connect(self.telnet());
+        client.expect("QUIT leaves.");
+        client
+    }
+
+    /// A new player, who has read all that there is so far.
+    pub fn player(&self, name: &str) -> Client {
+        let mut client = self.stranger();
+        client.send(&format!("create {name} {PASSWORD}"));
+        client.expect(&format!("Welcome, {name}."));
+        client.heard();
+        client
+    }
+
+    /// A returning player. What they were shown after "Welcome back" is still to be read.
+    pub fn login(&self, name: &str) -> Client {
+        let mut client = self.stranger();
+        client.send(&format!("connect {name} {PASSWORD}"));
+        client.expect("Welcome back");
+        client
+    }
+
+    /// A new player who claims the game.
+    pub fn wizard(&self, name: &str) -> Client {
+        let mut client = self.player(name);
+        super::has(
+            &client.ask(&format!("@claim {}", self.printed("@claim "))),
+            "now a wizard",
+        );
+        client
+    }
+}
+
+impl Drop for Game {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.child {
+            let _ = child.kill();
+            let _ = child.wait();
+        }
+    }
+}
