@@ -5,3 +5,7 @@
 mod support;
 
 mod accounts;
+mod admin;
+mod building;
+mod operating;
+mod talk;

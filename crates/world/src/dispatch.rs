@@ -201,6 +201,8 @@ impl Context<'_> {
         if self.here().exit(line).is_some() {
             return commands::go(self, line);
         }
+        // `@password=old=new` is one word, and what follows its `=` must not be shown.
+        let word = word.split('=').next().unwrap_or(word);
         let commands = self
             .world
             .registry
@@ -208,11 +210,9 @@ impl Context<'_> {
             .flat_map(|command| command.names.iter().copied());
         let exits = self.here().exits.iter().map(|exit| exit.name());
         let hint = did_you_mean(word, commands.chain(exits).filter(|name| name.len() > 1));
-        // `@password=old=new` is one word, and what follows its `=` must not be shown.
-        let shown = word.split('=').next().unwrap_or(word);
         Err(format!(
             "Huh? There is no command {}.{hint} Type \"help\" for the list.",
-            quoted(shown)
+            quoted(word)
         )
         .into())
     }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection, Row};
 use tempfile::TempDir;
 
 use super::Client;
@@ -102,6 +104,23 @@ impl Game {
 
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.path("log")).unwrap()
+    }
+
+    /// Runs SQL on the database from outside, and gives the first column of each row as text.
+    pub fn query(&self, sql: &'static str) -> Vec<String> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
+        runtime.block_on(async {
+            let options = SqliteConnectOptions::new()
+                .filename(self.path("dicehall.db"))
+                .create_if_missing(true);
+            let mut database = options.connect().await.unwrap();
+            let rows = sqlx::query(sql).fetch_all(&mut database).await.unwrap();
+            database.close().await.unwrap();
+            rows.iter().map(|row| row.get_unchecked(0)).collect()
+        })
     }
 
     /// The rest of the console's line after `start`.
