@@ -8,4 +8,5 @@ mod accounts;
 mod admin;
 mod building;
 mod operating;
+mod plugins;
 mod talk;
