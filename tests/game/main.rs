@@ -9,4 +9,5 @@ mod admin;
 mod building;
 mod operating;
 mod plugins;
+mod receipts;
 mod talk;

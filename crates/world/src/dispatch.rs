@@ -11,6 +11,7 @@ use crate::*;
 
 /// A command costs one more for each of these that it shows to others.
 const BYTES_PER_COMMAND: usize = 1024;
+const ECHO: &str = "Game.Echo";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Runner {
@@ -93,9 +94,14 @@ impl World {
             }
             return Ok(());
         };
-        if !matches!(&input, Input::Line(line) if line.trim().eq_ignore_ascii_case("idle")) {
+        let is_echo = matches!(&input, Input::Request { package, .. } if is_echo(package));
+        let is_idle =
+            matches!(&input, Input::Line(line) if line.trim().eq_ignore_ascii_case("idle"));
+        if !is_echo && !is_idle {
             open.last_input = self.now;
         }
+        // The receipt for a command is free, but a stream of echoes is not.
+        let is_receipt = !std::mem::replace(&mut open.just_echoed, is_echo) && is_echo;
         let is_pasting = matches!(
             open.mode,
             Mode::Playing {
@@ -103,7 +109,7 @@ impl World {
                 ..
             }
         );
-        let cost = u32::from(!(is_pasting && matches!(input, Input::Line(_))));
+        let cost = u32::from(!(is_receipt || is_pasting && matches!(input, Input::Line(_))));
         self.control(session, Control::Ready);
         self.schedule(session);
         self.charged(session, cost, |world| world.handle(session, input))
@@ -169,6 +175,11 @@ impl World {
     }
 }
 
+/// Inputs run in order, so the answer to `Game.Echo` shows that all before it have run.
+fn is_echo(package: &str) -> bool {
+    package.eq_ignore_ascii_case(ECHO)
+}
+
 pub(crate) fn too_long(limit: usize) -> Refusal {
     format!("That line was too long, and was ignored: the limit is {limit} bytes.").into()
 }
@@ -219,6 +230,10 @@ impl Context<'_> {
 
     /// A package that nobody knows gets no answer, as GMCP expects.
     fn request(&mut self, package: &str, body: &serde_json::Value) -> Outcome {
+        if is_echo(package) {
+            self.reply(Message::data(ECHO, body.as_u64().into()));
+            return Ok(());
+        }
         for index in 0..self.world.plugins.len() {
             if let Some(outcome) =
                 self.in_plugin(

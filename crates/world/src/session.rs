@@ -26,6 +26,8 @@ pub(crate) struct Session {
     pub last_input: Time,
     /// Counts until it logs in; after that, the player's does.
     pub allowance: Allowance,
+    /// Whether its last input was `Game.Echo`.
+    pub just_echoed: bool,
     pub failed_logins: u32,
     /// The hash of the token with which it can come back.
     pub token: Option<Vec<u8>>,
@@ -57,6 +59,7 @@ impl Session {
             opened: now,
             last_input: now,
             allowance: Allowance::default(),
+            just_echoed: false,
             failed_logins: 0,
             token: None,
         }
