@@ -9,6 +9,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use dicehall_net::{Switchboard, Tls, TlsSettings};
+use dicehall_roll::RollPlugin;
 use dicehall_store::Store;
 use dicehall_world::{Settings, StarterWorld, World};
 use tokio::net::{TcpListener, TcpSocket};
@@ -34,7 +35,8 @@ pub struct Args {
     database: DatabaseFlag,
 }
 
-fn register_plugins(_world: &mut World, _config: &Config) -> Result<()> {
+fn register_plugins(world: &mut World, config: &Config) -> Result<()> {
+    world.register(RollPlugin::new(config.get("roll")?, config.get("dice")?)?)?;
     Ok(())
 }
 

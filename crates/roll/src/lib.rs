@@ -1,1 +1,195 @@
-//! Dicehall's roll plugin.
+//! Dicehall's `roll` plugin: the dice language, joined to players, rooms and a record of every roll.
+//!
+//! Register a [`RollPlugin`] with the world. Another plugin rolls with [`throw`], which uses the
+//! player's own macros, and puts each result on record with [`publish`].
+
+mod connections;
+mod editing;
+mod entry;
+mod fault;
+mod help;
+mod history;
+mod kit;
+mod lending;
+mod listing;
+mod logged;
+mod lookup;
+mod order;
+mod packages;
+mod preferences;
+mod queries;
+mod record;
+mod request;
+mod rolling;
+mod settings;
+mod shelf;
+mod stats;
+mod tally;
+mod tame;
+mod throw;
+mod transfer;
+mod work;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use dicehall_dice::Limits;
+use dicehall_world::{
+    Command, Context, Message, Outcome, Plugin, Recall, Row, SessionId, Statement, Topic,
+};
+use rand::SeedableRng;
+use rand::rngs::{StdRng, SysRng};
+
+use crate::connections::Connections;
+use crate::editing::Edit;
+use crate::fault::{Attempt, settle};
+pub use crate::lending::{publish, throw};
+pub use crate::logged::Logged;
+use crate::order::Generator;
+use crate::record::Record;
+pub use crate::record::Table;
+use crate::request::{Action, Request};
+pub use crate::settings::{Language, Settings};
+use crate::shelf::Shelf;
+pub use crate::throw::Throw;
+
+/// The `roll` command and the `Dice.*` packages.
+pub struct RollPlugin {
+    settings: Settings,
+    limits: Limits,
+    generator: Generator,
+    shelf: Shelf,
+    record: Record,
+    connections: Connections,
+}
+
+impl RollPlugin {
+    /// Fails if a game-wide macro or die is wrong, or the system has no randomness to give.
+    pub fn new(settings: Settings, language: Language) -> Outcome<Self> {
+        let generator = StdRng::try_from_rng(&mut SysRng)
+            .map_err(|error| format!("cannot seed the dice: {error}"))?;
+        Ok(Self {
+            settings,
+            limits: language.limits.with_max_dice(settings.max_dice),
+            generator: Rc::new(RefCell::new(generator)),
+            shelf: Shelf::new(language.book()?),
+            record: Record::default(),
+            connections: Connections::default(),
+        })
+    }
+
+    fn obey(&mut self, game: &mut Context, args: &str) -> Attempt {
+        let request = Request::parse(args)?;
+        let value = request.value();
+        match request.action {
+            Action::Roll if args.is_empty() => game.reply(help::lay_out(help::USAGE)),
+            Action::Roll if request.text.is_empty() => {
+                return Err("There is nothing to roll. Add a spec, such as 3d6.".into());
+            }
+            Action::Roll => self.roll(game, request.manner, request.text)?,
+            Action::Again => self.again(game, request)?,
+            Action::Set if value.is_none() => self.list_settings(game),
+            Action::Define
+            | Action::Delete
+            | Action::Die
+            | Action::Set
+            | Action::Fav
+            | Action::Unfav => {
+                self.edit(game, Edit::typed(request))?;
+            }
+            Action::List => self.list_macros(game, &request)?,
+            Action::Dice => self.list_dice(game, &request)?,
+            Action::History => self.list_history(game),
+            Action::Spec => self.explain(game, request)?,
+            Action::Export => self.export(game),
+            Action::Import => self.start_import(game),
+            Action::Log => lookup::log(game, value, request.manner.hide)?,
+            Action::Show => lookup::show(game, value.unwrap_or_default())?,
+            Action::Reveal => lookup::reveal(game, value.unwrap_or_default())?,
+            Action::Stats => stats::stats(game, self.settings.stats_rolls),
+            Action::Odds | Action::Graph => return Err("This game has no odds.".into()),
+        }
+        Ok(())
+    }
+}
+
+impl Plugin for RollPlugin {
+    fn commands(&self) -> &'static [Command] {
+        help::COMMANDS
+    }
+
+    fn run(&mut self, game: &mut Context, _command: &str, args: &str) -> Outcome {
+        let done = self.obey(game, args);
+        settle(game, done)
+    }
+
+    fn topics(&self) -> &'static [Topic] {
+        help::TOPICS
+    }
+
+    fn tags(&self) -> &'static [&'static str] {
+        &["roll", "hidden"]
+    }
+
+    fn queries(&self) -> Vec<Statement> {
+        Record::QUERIES
+            .into_iter()
+            .chain(Shelf::QUERIES)
+            .map(Statement::from)
+            .collect()
+    }
+
+    fn load(&mut self, results: &[Vec<Row>]) -> Outcome {
+        const SHORT: &str = "The roll plugin got fewer results than it asked for.";
+        let (record, shelf) = results.split_first_chunk().ok_or(SHORT)?;
+        self.record = Record::from_results(record);
+        self.shelf.load(shelf.first_chunk().ok_or(SHORT)?);
+        Ok(())
+    }
+
+    fn request(
+        &mut self,
+        game: &mut Context,
+        package: &str,
+        body: &serde_json::Value,
+    ) -> Option<Outcome> {
+        let done = match package.to_ascii_lowercase().as_str() {
+            "dice.profile" => {
+                self.watch_profile(game);
+                Ok(())
+            }
+            "dice.save" => self.save(game, body),
+            _ => return None,
+        };
+        Some(settle(game, done))
+    }
+
+    fn captured(&mut self, game: &mut Context, line: Option<&str>) -> Outcome {
+        let done = self.import_line(game, line);
+        settle(game, done)
+    }
+
+    fn logged_in(&mut self, game: &mut Context) -> Outcome {
+        if self.shelf.add_favourites(game) {
+            self.send_history(game);
+        }
+        let done = self.roll_at_login(game);
+        settle(game, done)
+    }
+
+    fn session_closed(&mut self, session: SessionId) {
+        self.connections.close(session);
+    }
+
+    fn recall(&self, recall: &Recall) -> Vec<Statement> {
+        lookup::recall(recall)
+    }
+
+    fn recalled(&self, game: &Context, row: &Row) -> Option<Message> {
+        Some(lookup::entry(game, row).into_timed_message())
+    }
+
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        vec![("Public rolls", self.record.last_public.to_string())]
+    }
+}

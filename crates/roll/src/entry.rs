@@ -1,0 +1,150 @@
+//! A result with its number, as one reader sees it.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use dicehall_world::words::counted;
+use dicehall_world::{Data, Kind, Line, Message, Row, Style, Time, roughly};
+use serde_json::json;
+
+use crate::throw::{Reveal, Throw};
+
+/// A reveal counts the hidden rolls made this long before it, since the best of many may be the last.
+pub(crate) const SHORTLY_BEFORE: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sight {
+    Public,
+    /// A hidden roll, as its roller sees it.
+    Own,
+    /// A hidden roll, as someone who was shown it sees it.
+    Shown,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub number: i64,
+    pub at: Time,
+    pub sight: Sight,
+    pub roller: String,
+    pub throw: Rc<Throw>,
+}
+
+/// Where the columns stand in a row that [`Entry::from_row`] reads.
+pub(crate) mod column {
+    pub const NUMBER: usize = 0;
+    pub const AT: usize = 1;
+    pub const ROOM: usize = 2;
+    pub const PLAYER: usize = 3;
+    pub const HIDDEN: usize = 4;
+    pub const SPEC: usize = 5;
+    /// The first of a query's own.
+    pub const EXTRA: usize = 11;
+}
+
+impl Entry {
+    pub fn from_row(row: &Row, sight: Sight, roller: &str) -> Self {
+        Self {
+            number: row.int(column::NUMBER),
+            at: Time(row.int(column::AT)),
+            sight,
+            roller: roller.to_owned(),
+            throw: Rc::new(Throw::from_columns(row, column::SPEC)),
+        }
+    }
+
+    pub fn line(&self, aloud: bool) -> Line {
+        let mut line = Line(Vec::with_capacity(4));
+        let tag = if self.sight == Sight::Public {
+            "Roll"
+        } else {
+            "Hidden"
+        };
+        line.push(Style::Tag, format!("[{tag} {}] ", self.number));
+        let mut text = String::with_capacity(64);
+        if self.sight == Sight::Own {
+            text.push_str("You roll ");
+        } else {
+            line.push(Style::Name, self.roller.clone());
+            match &self.throw.detail.reveal {
+                Some(reveal) => text = format!(" reveals {}, which was ", self.story(reveal)),
+                None => text.push_str(" rolls "),
+            }
+        }
+        self.throw.end_line(&mut line, text, aloud);
+        line
+    }
+
+    /// The line and its `Dice.Roll`.
+    pub fn into_message(self) -> Message {
+        let mut message = Message::new(Kind::Result, [self.line(false)]);
+        message.spoken = self
+            .throw
+            .detail
+            .spoken
+            .is_some()
+            .then(|| vec![self.line(true)]);
+        message.with_data(Data::new("Dice.Roll", move || self.json()))
+    }
+
+    /// As [`Entry::into_message`], for a result that `recall` can replay.
+    pub fn into_timed_message(self) -> Message {
+        let at = self.at;
+        self.into_message().with_time(at)
+    }
+
+    fn story(&self, reveal: &Reveal) -> String {
+        let Reveal {
+            number,
+            made,
+            before,
+            since,
+            ..
+        } = *reveal;
+        let place = if reveal.elsewhere {
+            " in another room"
+        } else {
+            ""
+        };
+        let part = self
+            .throw
+            .detail
+            .part
+            .map(|(which, all)| format!(", as result {which} of {all} in one command"));
+        format!(
+            "hidden roll {number} (made{place} {} ago, at {made}{}; {} since, and {before} in the {} before it)",
+            roughly(self.at.since(made)),
+            part.unwrap_or_default(),
+            counted(since, "hidden roll"),
+            roughly(SHORTLY_BEFORE),
+        )
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        let mut body = self.throw.json();
+        body["id"] = json!(match self.sight {
+            Sight::Public => self.number.to_string(),
+            Sight::Own => format!("h{}", self.number),
+            Sight::Shown => format!("{}/{}", self.roller, self.number),
+        });
+        body["number"] = json!(self.number);
+        body["hidden"] = json!(self.sight != Sight::Public);
+        body["roller"] = json!(self.roller);
+        body["at"] = json!(self.at);
+        body["revealed"] = json!(self.throw.detail.reveal);
+        // The label says so too, for a client that does not know `revealed`.
+        if let Some(reveal) = &self.throw.detail.reveal {
+            let label = self
+                .throw
+                .label
+                .as_ref()
+                .map(|label| format!(" for {label}"));
+            body["label"] = json!(format!(
+                "revealed {}{}",
+                self.story(reveal),
+                label.unwrap_or_default()
+            ));
+        }
+        body
+    }
+}

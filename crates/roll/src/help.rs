@@ -1,0 +1,57 @@
+//! The plugin's help.
+
+use dicehall_world::{Access, Command, Kind, Line, Message, Style, Topic};
+
+pub(crate) const COMMANDS: &[Command] = &[Command {
+    names: &["roll", "+roll", "/roll", "/r"],
+    group: "Dice",
+    access: Access::Player,
+    help: include_str!("../help/roll.txt"),
+}];
+
+pub(crate) const LANGUAGE: &str = include_str!("../help/dice.txt");
+
+pub(crate) const TOPICS: &[Topic] = &[
+    Topic {
+        name: "dice",
+        help: LANGUAGE,
+    },
+    Topic {
+        name: "macros",
+        help: include_str!("../help/macros.txt"),
+    },
+    Topic {
+        name: "history",
+        help: include_str!("../help/history.txt"),
+    },
+    Topic {
+        name: "hidden",
+        help: include_str!("../help/hidden.txt"),
+    },
+    Topic {
+        name: "record",
+        help: include_str!("../help/record.txt"),
+    },
+    Topic {
+        name: "odds",
+        help: include_str!("../help/odds.txt"),
+    },
+];
+
+pub(crate) const USAGE: &str = "Usage: roll [options] SPEC... [label]
+> roll 3d6+2
+> roll 1d20+5 vs 15 stealth #hide
+> roll #define:fire=1d4+1
+\"help roll\" lists the options, and \"roll #spec\" describes the dice language.";
+
+pub(crate) fn lay_out(text: &'static str) -> Message {
+    let lines = text.lines().enumerate().map(|(index, line)| {
+        let style = match index {
+            0 => Style::Strong,
+            _ if line.starts_with("> ") => Style::Good,
+            _ => Style::Plain,
+        };
+        Line::new().styled(style, line)
+    });
+    Message::new(Kind::Info, lines)
+}

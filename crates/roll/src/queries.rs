@@ -1,0 +1,107 @@
+//! Every read of the record. Each seeks to its rows, so none slows as the record grows.
+//!
+//! Rolls come with the columns of [`crate::entry::column`].
+
+macro_rules! public {
+    ($($rest:expr),*) => {
+        concat!("SELECT number, at, rolls.room, rolls.player, 0, spec, expansion, label, dice, outcome, detail", $($rest),*)
+    };
+}
+
+macro_rules! hidden {
+    ($rest:expr) => {
+        concat!(
+            "SELECT seen.number, seen.at, made.room, roller, 1, spec, expansion, label, dice, outcome, detail
+             FROM hidden_views seen CROSS JOIN hidden_rolls made ON made.player = roller AND made.number = roll ",
+            $rest
+        )
+    };
+}
+
+/// Rolls in room ?2 that player ?1 may see, with ?3 set if they are a member of it: the newest ?4,
+/// less the first ?5.
+macro_rules! log {
+    ($filter:expr) => {
+        public!(
+            " FROM rolls WHERE number IN (SELECT number FROM (
+                SELECT * FROM (SELECT at, number FROM rolls WHERE room = ?2 AND private = 0", $filter,
+                " ORDER BY at DESC LIMIT ?4)
+                UNION SELECT * FROM (SELECT at, number FROM rolls WHERE ?3 AND room = ?2 AND private = 1", $filter,
+                " ORDER BY at DESC LIMIT ?4)
+                UNION SELECT * FROM (SELECT at, number FROM stays CROSS JOIN rolls
+                    WHERE NOT ?3 AND stays.player = ?1 AND stays.room = ?2
+                      AND rolls.room = ?2 AND private = 1 AND at > arrived AND at < departed", $filter,
+                " ORDER BY arrived DESC, at DESC LIMIT ?4)
+                UNION SELECT * FROM (SELECT at, number FROM rolls
+                    WHERE NOT ?3 AND player = ?1 AND room = ?2 AND private = 1", $filter,
+                " ORDER BY at DESC LIMIT ?4)
+                ORDER BY at DESC LIMIT ?4 - ?5 OFFSET ?5))
+            ORDER BY number DESC"
+        )
+    };
+}
+
+pub(crate) const LOG: &str = log!("");
+/// Only those of roller ?6.
+pub(crate) const LOG_OF_PLAYER: &str = log!(" AND rolls.player = ?6");
+
+/// The hidden rolls that player ?1 has seen: the newest ?2, less the first ?3.
+pub(crate) const HIDDEN_LOG: &str =
+    hidden!("WHERE viewer = ?1 ORDER BY seen.at DESC LIMIT ?2 - ?3 OFFSET ?3");
+/// Only those of roller ?4.
+pub(crate) const HIDDEN_LOG_OF_PLAYER: &str =
+    hidden!("WHERE viewer = ?1 AND roller = ?4 ORDER BY seen.number DESC LIMIT ?2 - ?3 OFFSET ?3");
+
+/// Roll ?1, then whether its room was private, and whether player ?2 was there.
+pub(crate) const SHOW: &str = public!(
+    ", private, (SELECT departed > at FROM stays WHERE stays.player = ?2 AND stays.room = rolls.room
+                 AND arrived < at ORDER BY arrived DESC LIMIT 1)
+     FROM rolls WHERE number = ?1"
+);
+
+/// What viewer ?1 knows as roller ?2's hidden roll ?3.
+pub(crate) const SHOW_HIDDEN: &str =
+    hidden!("WHERE viewer = ?1 AND roller = ?2 AND seen.number = ?3");
+
+/// How many hidden rolls player ?1 made in the ?3 microseconds before their hidden roll ?2.
+pub(crate) const HIDDEN_BEFORE: &str = "SELECT count(*)
+    FROM hidden_rolls made CROSS JOIN hidden_views seen
+    WHERE made.player = ?1 AND made.number = ?2
+      AND viewer = ?1 AND seen.at > made.at - ?3 AND seen.at < made.at AND +roller = ?1";
+
+/// The newest ?4 rolls that player ?1 saw in room ?2 after ?3, of those whose `private` is ?5.
+pub(crate) const RECALL: &str = public!(
+    " FROM stays CROSS JOIN rolls
+     WHERE stays.player = ?1 AND stays.room = ?2 AND departed > ?3
+       AND rolls.room = ?2 AND private = ?5 AND at > max(arrived, ?3) AND at < departed
+     ORDER BY arrived DESC, at DESC LIMIT ?4"
+);
+pub(crate) const RECALL_HIDDEN: &str =
+    hidden!("WHERE viewer = ?1 AND seen.room = ?2 AND seen.at > ?3 ORDER BY seen.at DESC LIMIT ?4");
+
+/// The tallies of player ?1's newest ?2 rolls, public and hidden. A reveal has none.
+pub(crate) const TALLIES: &str = "SELECT tally FROM (
+    SELECT at, tally FROM rolls WHERE number IN (
+        SELECT mine.number FROM rooms CROSS JOIN (VALUES (0), (1)) privacy CROSS JOIN rolls mine
+        WHERE mine.number IN (SELECT number FROM rolls
+            WHERE player = ?1 AND room = rooms.id AND private = privacy.column1 ORDER BY at DESC LIMIT ?2)
+        ORDER BY mine.number DESC LIMIT ?2)
+    UNION ALL SELECT * FROM (SELECT at, tally FROM hidden_rolls WHERE player = ?1 ORDER BY number DESC LIMIT ?2)
+    ORDER BY at DESC LIMIT ?2) WHERE tally != ''";
+
+/// The first ?2 public rolls after number ?1, each with its room's and its roller's names.
+pub(crate) const EXPORT: &str = public!(
+    ", rooms.name, players.name FROM rolls
+     LEFT JOIN rooms ON rooms.id = rolls.room LEFT JOIN players ON players.id = player
+     WHERE number > ?1 ORDER BY number LIMIT ?2"
+);
+/// Only those of room ?3, going on from the time ?4.
+pub(crate) const EXPORT_ROOM: &str = public!(
+    ", rooms.name, players.name FROM rolls
+     LEFT JOIN rooms ON rooms.id = rolls.room LEFT JOIN players ON players.id = player
+     WHERE number IN (
+        SELECT * FROM (SELECT number FROM rolls WHERE room = ?3 AND private = 0 AND (at, number) > (?4, ?1) ORDER BY at, number LIMIT ?2)
+        UNION ALL
+        SELECT * FROM (SELECT number FROM rolls WHERE room = ?3 AND private = 1 AND (at, number) > (?4, ?1) ORDER BY at, number LIMIT ?2))
+     ORDER BY at, number LIMIT ?2"
+);

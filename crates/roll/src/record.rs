@@ -1,0 +1,146 @@
+//! Numbers each result, puts it on record and shows it.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use dicehall_world::{Context, PlayerId, RoomId, Row, Value, values};
+
+use crate::entry::{Entry, Sight};
+use crate::throw::Throw;
+
+/// The room in which a command was typed. Its results fall there, even if the roller has moved on.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    room: RoomId,
+    private: bool,
+}
+
+impl Table {
+    pub fn here(game: &Context) -> Self {
+        Self {
+            room: game.here().id,
+            private: game.here().private,
+        }
+    }
+
+    pub fn room(self) -> RoomId {
+        self.room
+    }
+}
+
+/// Who sees a hidden roll besides its roller.
+pub(crate) struct Audience {
+    pub viewers: Vec<PlayerId>,
+    /// These two include anyone who ignores the roller, so that the roller cannot tell.
+    pub names: Option<String>,
+    pub asked: usize,
+}
+
+/// The last numbers given out. The rolls themselves are never held in memory.
+#[derive(Default)]
+pub(crate) struct Record {
+    pub last_public: i64,
+    /// By viewer and roller.
+    hidden_counts: HashMap<(PlayerId, PlayerId), i64>,
+}
+
+impl Record {
+    pub const QUERIES: [&str; 2] = [
+        "SELECT max(number) FROM rolls",
+        "SELECT viewer, roller, count FROM hidden_counts",
+    ];
+
+    pub fn from_results([last, counts]: &[Vec<Row>; 2]) -> Self {
+        let count = |row: &Row| ((PlayerId(row.int(0)), PlayerId(row.int(1))), row.int(2));
+        Self {
+            last_public: last.first().map_or(0, |row| row.int(0)),
+            hidden_counts: counts.iter().map(count).collect(),
+        }
+    }
+
+    pub fn hidden_rolls_of(&self, roller: PlayerId) -> i64 {
+        self.hidden_counts
+            .get(&(roller, roller))
+            .copied()
+            .unwrap_or(0)
+    }
+
+    pub fn add_public(&mut self, game: &mut Context, table: Table, mut throw: Throw) {
+        self.last_public += 1;
+        let (number, at, me) = (self.last_public, game.stamp(), game.me());
+        let (player, roller, has_left) = (me.id, me.name.clone(), me.room != table.room);
+        let private = table.private || game.room(table.room).is_some_and(|room| room.private);
+        let mut row: Vec<Value> = Vec::with_capacity(12);
+        row.extend([
+            number.into(),
+            at.into(),
+            table.room.into(),
+            player.into(),
+            private.into(),
+        ]);
+        throw.write_columns(&mut row);
+        game.append(
+            "INSERT INTO rolls (number, at, room, player, private, tally, spec, expansion, label, dice, outcome, detail)",
+            row,
+        );
+        let entry = Entry {
+            number,
+            at,
+            sight: Sight::Public,
+            roller,
+            throw: Rc::new(throw),
+        };
+        if has_left {
+            game.tell(&[player], entry.clone().into_message());
+        }
+        game.tell_room(table.room, entry.into_timed_message());
+    }
+
+    pub fn add_hidden(
+        &mut self,
+        game: &mut Context,
+        table: Table,
+        audience: &Audience,
+        mut throw: Throw,
+    ) {
+        let (at, roller) = (game.stamp(), game.me().id);
+        let roll = self.hidden_rolls_of(roller) + 1;
+        throw.detail.audience.clone_from(&audience.names);
+        let mut row = values![roller, roll, at, table.room];
+        throw.write_columns(&mut row);
+        game.append(
+            "INSERT INTO hidden_rolls (player, number, at, room, tally, spec, expansion, label, dice, outcome, detail)",
+            row,
+        );
+        let throw = Rc::new(throw);
+        for &viewer in [roller].iter().chain(&audience.viewers) {
+            let count = self.hidden_counts.entry((viewer, roller)).or_default();
+            *count += 1;
+            let (number, room) = (
+                *count,
+                game.player(viewer).map_or(table.room, |player| player.room),
+            );
+            game.append(
+                "INSERT INTO hidden_views (viewer, roller, number, roll, at, room)",
+                values![viewer, roller, number, roll, at, room],
+            );
+            game.append(
+                "REPLACE INTO hidden_counts (viewer, roller, count)",
+                values![viewer, roller, number],
+            );
+            let sight = if viewer == roller {
+                Sight::Own
+            } else {
+                Sight::Shown
+            };
+            let entry = Entry {
+                number,
+                at,
+                sight,
+                roller: game.me().name.clone(),
+                throw: Rc::clone(&throw),
+            };
+            game.tell(&[viewer], entry.into_timed_message());
+        }
+    }
+}

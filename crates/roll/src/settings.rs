@@ -1,0 +1,53 @@
+//! The plugin's settings and limits.
+
+use std::collections::BTreeMap;
+
+use dicehall_dice::{Book, Limits, MacroList};
+use dicehall_world::Outcome;
+use serde::Deserialize;
+
+/// The `[roll]` section of the config, where each setting is explained.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    pub max_dice: u64,
+    pub max_results: usize,
+    pub max_output_bytes: usize,
+    pub max_macros: usize,
+    pub max_custom_dice: usize,
+    pub max_definition_bytes: usize,
+    pub max_favourites: usize,
+    pub max_history: usize,
+    pub max_import_lines: usize,
+    pub stats_rolls: u32,
+    pub odds_steps: u64,
+    pub odds_memory_mib: u64,
+}
+
+/// The `[dice]` section of the config: the language's limits, and the game-wide macros and dice.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Language {
+    #[serde(flatten)]
+    pub(crate) limits: Limits,
+    macros: BTreeMap<String, String>,
+    custom: BTreeMap<String, String>,
+}
+
+impl Language {
+    pub(crate) fn book(&self) -> Outcome<Book> {
+        let mut list = MacroList::default();
+        for (name, body) in &self.macros {
+            list.push_macro(0, name, body);
+        }
+        for (name, faces) in &self.custom {
+            list.push_die(0, name, faces);
+        }
+        list.apply(&Book::new(), &self.limits).map_err(|error| {
+            format!(
+                "invalid setting under `dice.macros` or `dice.custom`: {}",
+                error.message
+            )
+            .into()
+        })
+    }
+}
