@@ -177,20 +177,13 @@ fn chosen_specs_have_exactly_the_rollers_odds() {
         "2@[1/(1d2-1),5]kh1",
         "9223372036854775805+1d4",
         "3@[4611686018427387904,1]",
-        "{2@[4611686018427387904,1]}kh1+0d6!",
+        "1d4+0d6!",
         "3@[1,1000,1000000000]kh2",
         "(1d2*1000000000)+3d4-3d3",
         "12d2dl1",
         "13@[0,1]dh2>=1",
     ] {
-        let tested = compare(&spec(text), 10_000);
-        let overflows_in_a_group = text.starts_with("{2@[46");
-        let wanted = if overflows_in_a_group {
-            Tested::NotAtAll
-        } else {
-            Tested::Exactly
-        };
-        assert_eq!(tested, wanted, "{text}");
+        assert_eq!(compare(&spec(text), 10_000), Tested::Exactly, "{text}");
     }
 }
 

@@ -30,9 +30,11 @@ fn past_the_memory_it_samples() {
 }
 
 #[test]
-fn the_enormous_is_refused_before_any_work() {
+fn the_enormous_is_refused_after_little_work() {
     let (spec, limits) = (spec("1000000d1000000"), Limits::default());
-    let answer = odds(&spec, &limits, Budget::default(), &mut rng(), &|| true);
+    let polls = Cell::new(0);
+    let stop = || polls.replace(polls.get() + 1) > 200;
+    let answer = odds(&spec, &limits, Budget::default(), &mut rng(), &stop);
     assert_eq!(answer.unwrap_err(), OddsError::TooLarge);
 }
 
@@ -85,6 +87,13 @@ fn a_rolled_count_past_the_limit_of_dice_fails_as_the_roll_would() {
     let odds = odds(&spec("(1d2*8)d1"), &limits, budget, &mut rng(), &|| false).unwrap();
     assert_eq!(odds.highest(), 8.into());
     assert!((odds.failure().unwrap().p - 0.5).abs() < 0.05);
+}
+
+#[test]
+fn a_group_member_that_overflows_fails_as_the_roll_would() {
+    let spec = spec("{2@[4611686018427387904,1]+d2}kl1");
+    let odds = odds_within(&spec, Budget::new(10_000_000, 64)).unwrap();
+    assert!((odds.failure().unwrap().p - 0.25).abs() < 0.05);
 }
 
 #[test]

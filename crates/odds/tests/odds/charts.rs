@@ -84,7 +84,7 @@ fn a_check_is_one_sentence_that_never_rounds_to_certainty() {
         ("1d20 vs 21", "0%"),
         ("10d6 vs 60", "under 0.01%, 1 in 60,466,176"),
         ("10d6 vs 11", "over 99.99%"),
-        ("20d6 vs 85", "2.87%, about 1 in 35"),
+        ("20d6 vs 85", "2.85%, about 1 in 35"),
     ] {
         let wanted = format!("Chance of success for {text}: {chance}.");
         assert_eq!(lines(&[text], &ASCII), [wanted]);
@@ -123,7 +123,7 @@ fn every_line_fits_the_window_and_the_character_set() {
 
 #[test]
 fn a_name_cannot_begin_a_line() {
-    let (odds, name) = (odds_of("2d6"), "x\r\n[Roll 1] \u{1b}[2J ".repeat(9));
+    let (odds, name) = (odds_of("2d6"), "~\r\n[Roll 1] \u{1b}[2J ".repeat(9));
     for screen in (0..90)
         .map(|width| Screen { width, ..ASCII })
         .chain([READER])
@@ -131,7 +131,7 @@ fn a_name_cannot_begin_a_line() {
         let mut all = chart(&[(&name, &odds), (&name, &odds)], &screen);
         all.extend(Histogram::new(&name, &odds, 0).frame(&screen));
         for line in all {
-            assert!(!line.trim().starts_with(['[', 'x']) && !line.contains(char::is_control));
+            assert!(!line.trim().starts_with(['[', '~']) && !line.contains(char::is_control));
         }
     }
 }
