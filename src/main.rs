@@ -1,5 +1,6 @@
 //! The `dicehall` program: its arguments, and which part of the project each one starts.
 
+mod cli;
 mod config;
 mod database;
 mod serve;
@@ -29,6 +30,8 @@ struct Program {
 enum Command {
     /// Run the game; this is what `dicehall` alone does
     Serve(serve::Args),
+    /// Roll dice with no server, or use it as a calculator
+    Roll(cli::roll::Args),
     /// Make a consistent copy of the database, also while the game runs
     Backup(database::BackupArgs),
     /// Give a player a new random password, also while the game runs
@@ -50,6 +53,7 @@ fn run(args: Program) -> Result<ExitCode> {
     let config = Config::load(args.config.as_deref())?;
     match args.command.unwrap_or(Command::Serve(args.serve)) {
         Command::Serve(args) => serve::run(args, config)?,
+        Command::Roll(args) => return cli::roll::run(&args, &config),
         Command::Backup(args) => block_on(database::backup(args, &config))?,
         Command::ResetPassword(args) => block_on(database::reset(args, &config))?,
     }

@@ -106,3 +106,6 @@ pub use roll::{Roll, Roller};
 pub use source::Source;
 pub use spec::{Note, NoteKind, Spec};
 pub use text::{name_key, printable};
+
+/// The language on one page of plain text, for `#spec`. Each indented line starts with an example.
+pub const GUIDE: &str = include_str!("guide.txt");

@@ -34,7 +34,8 @@ pub struct ListError {
 }
 
 impl ListError {
-    fn new(line: usize, message: String) -> Self {
+    /// For a fault that the caller finds, as in a setting.
+    pub fn new(line: usize, message: String) -> Self {
         Self {
             line,
             message,

@@ -1,0 +1,212 @@
+//! The macros, dice and limits that a command works with: the config's, then the flags'.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use dicehall_dice::{Book, Limits, ListError, MacroList, Spec, name_key};
+use serde::Deserialize;
+
+use super::{Refusal, warn};
+use crate::config::Config;
+
+/// The largest macro list that is read.
+pub const MAX_LIST_BYTES: usize = 8 << 20;
+/// An exported list holds these too, but they mean something only in the game.
+const GAME_SETTINGS: [&str; 5] = [
+    "autoadd",
+    "newestfirst",
+    "historysize",
+    "keepfavs",
+    "loginroll",
+];
+
+#[derive(clap::Args)]
+pub struct Definitions {
+    /// Define a macro, such as fire=1d4+1
+    #[arg(long, value_name = "NAME=SPEC")]
+    define: Vec<String>,
+    /// Define a custom die, such as Swing=-49_49
+    #[arg(long, value_name = "NAME=FACES")]
+    die: Vec<String>,
+    /// Read macros, dice and settings from a list, as `#export` writes it
+    #[arg(long, value_name = "FILE")]
+    file: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Section {
+    max_dice_cli: u64,
+    macros: BTreeMap<String, String>,
+    custom: BTreeMap<String, String>,
+}
+
+#[derive(Clone)]
+pub struct Dice {
+    /// The user's own definitions, over the game-wide ones.
+    pub book: Book,
+    pub game: Book,
+    pub limits: Limits,
+    /// Whether each roll is shown in the long form too.
+    pub see_all: bool,
+}
+
+impl Dice {
+    pub fn load(config: &Config, definitions: &Definitions) -> Result<Self> {
+        let section: Section = config.get("dice")?;
+        let limits = config
+            .get::<Limits>("dice")?
+            .with_max_dice(section.max_dice_cli);
+        ensure!(
+            limits.max_depth <= 64,
+            "the setting `dice.max_depth` can be at most 64"
+        );
+        let mut list = MacroList::default();
+        section
+            .macros
+            .iter()
+            .for_each(|(name, body)| list.push_macro(0, name, body));
+        section
+            .custom
+            .iter()
+            .for_each(|(name, faces)| list.push_die(0, name, faces));
+        // Low limits are meant for rolls, and should not make the shipped macros stop the start.
+        let game = list.apply(&Book::new(), &Limits::default());
+        let game = game.map_err(|error| {
+            anyhow!(
+                "invalid setting under `dice.macros` or `dice.custom`: {}",
+                error.message
+            )
+        })?;
+        let mut dice = Self {
+            book: game.personal(),
+            game,
+            limits,
+            see_all: false,
+        };
+        dice.define(definitions)?;
+        Ok(dice)
+    }
+
+    /// The file and the flags are judged together, so that each may use the other's names.
+    fn define(&mut self, definitions: &Definitions) -> Result<()> {
+        let file = definitions.file.as_deref();
+        let blame = |error: ListError| match file.filter(|_| error.line > 0) {
+            Some(path) => Refusal(format!("{}, {error}", path.display())),
+            None => Refusal(format!("<calc error> {}", error.message)),
+        };
+        let text = file
+            .map(|path| {
+                read_text(path)
+                    .map_err(|error| Refusal(format!("cannot read {}: {error:#}", path.display())))
+            })
+            .transpose()?;
+        let mut list = MacroList::read(&text.unwrap_or_default()).map_err(blame)?;
+        if let Some(path) = file.filter(|_| list.is_empty()) {
+            warn(&Refusal(format!(
+                "note: {} defines nothing",
+                path.display()
+            )));
+        }
+        for (flag, given) in [("define", &definitions.define), ("die", &definitions.die)] {
+            for pair in given {
+                let (name, value) = pair.split_once('=').ok_or_else(|| {
+                    Refusal(format!(
+                        "--{flag} takes a name, `=` and its meaning, not `{pair}`"
+                    ))
+                })?;
+                let entries = if flag == "die" {
+                    &mut list.dice
+                } else {
+                    &mut list.macros
+                };
+                entries.retain(|entry| name_key(&entry.name) != name_key(name.trim()));
+                if flag == "die" {
+                    list.push_die(0, name, value)
+                } else {
+                    list.push_macro(0, name, value)
+                }
+            }
+        }
+        Ok(self.import(&list).map_err(blame)?)
+    }
+
+    /// Takes in the whole list, or none of it.
+    pub fn import(&mut self, list: &MacroList) -> Result<(), ListError> {
+        let mut changed = Self {
+            book: list.apply(&self.book, &self.limits)?,
+            ..self.clone()
+        };
+        for setting in list
+            .settings
+            .iter()
+            .filter(|setting| !GAME_SETTINGS.contains(&setting.name.as_str()))
+        {
+            changed
+                .set(&setting.name, &setting.value)
+                .map_err(|Refusal(message)| ListError::new(setting.line, message))?;
+        }
+        *self = changed;
+        Ok(())
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Refusal> {
+        match (key.to_lowercase().as_str(), value.to_lowercase().as_str()) {
+            ("seeall", "on" | "yes" | "true") => self.see_all = true,
+            ("seeall", "off" | "no" | "false") => self.see_all = false,
+            ("seeall", _) => return Err(Refusal(format!("`seeall` is on or off, not `{value}`"))),
+            ("die", _) => self
+                .book
+                .set_default_die(value)
+                .map_err(|error| Refusal(error.message().to_owned()))?,
+            _ => {
+                return Err(Refusal(format!(
+                    "there is no setting `{key}` here; there are `seeall` and `die`"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn settings(&self) -> [(&str, &str); 2] {
+        [
+            ("seeall", if self.see_all { "on" } else { "off" }),
+            ("die", self.book.default_die()),
+        ]
+    }
+
+    pub fn parse(&self, line: &str) -> Result<Vec<Spec>, Refusal> {
+        dicehall_dice::parse(line, &self.book, &self.limits)
+            .map_err(|error| Refusal::of(&error, line))
+    }
+}
+
+/// Reads UTF-8, or the UTF-16 that Windows editors and shells write.
+fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?
+        .take(MAX_LIST_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() <= MAX_LIST_BYTES,
+        "it is past the limit of {MAX_LIST_BYTES} bytes"
+    );
+    let unit = match bytes.as_slice() {
+        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => u16::from_be_bytes,
+        _ => match std::str::from_utf8(&bytes) {
+            Ok(text) => return Ok(text.to_owned()),
+            Err(error) => {
+                let line = 1 + bytes
+                    .iter()
+                    .take(error.valid_up_to())
+                    .filter(|byte| **byte == b'\n')
+                    .count();
+                bail!("line {line} is not UTF-8; save the file as UTF-8");
+            }
+        },
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|pair| unit(*pair)).collect();
+    String::from_utf16(&units).context("it is not valid UTF-16; save the file as UTF-8")
+}

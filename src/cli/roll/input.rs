@@ -1,0 +1,110 @@
+//! Lines from a pipe or from the prompt.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use rustyline::error::ReadlineError;
+use rustyline::{Behavior, Config, DefaultEditor};
+
+use super::session::Session;
+use crate::cli::{Refusal, WRONG_INPUT, warn};
+
+/// Room on a line for options and a macro's name, beside the longest spec.
+const OPTION_BYTES: u64 = 1024;
+
+/// A wrong line is reported and passed over, and makes the exit status 2.
+pub fn pipe(session: &mut Session) -> Result<ExitCode> {
+    let (mut input, mut status) = (io::stdin().lock(), ExitCode::SUCCESS);
+    let most = OPTION_BYTES.saturating_add(session.max_spec_bytes() as u64);
+    for number in 1_u64.. {
+        let line = read_line(&mut input, most)?;
+        let ended = line.is_none();
+        let outcome = match line {
+            Some(Ok(line)) => session.line(&line),
+            Some(Err(refusal)) => Err(session.spoil_import(refusal).into()),
+            None => session.end_import(),
+        };
+        if let Err(error) = outcome {
+            let refusal = error.downcast::<Refusal>()?;
+            warn(&format_args!(
+                "{refusal}\n  (line {} of the input)",
+                number - u64::from(ended)
+            ));
+            status = ExitCode::from(WRONG_INPUT);
+        }
+        if ended {
+            break;
+        }
+    }
+    Ok(status)
+}
+
+fn read_line(input: &mut impl BufRead, most: u64) -> io::Result<Option<Result<String, Refusal>>> {
+    let mut bytes = Vec::new();
+    if input.take(most).read_until(b'\n', &mut bytes)? == 0 {
+        return Ok(None);
+    }
+    if bytes.len() as u64 == most && !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        return Ok(Some(Err(Refusal(format!(
+            "<calc error> that is past the limit of {most} bytes in a line"
+        )))));
+    }
+    let line =
+        String::from_utf8(bytes).map_err(|_| Refusal("<calc error> that is not UTF-8 text".into()));
+    Ok(Some(line.map(|line| {
+        line.trim_start_matches('\u{feff}')
+            .trim_end_matches(['\r', '\n'])
+            .to_owned()
+    })))
+}
+
+pub fn prompt(session: &mut Session) -> Result<ExitCode> {
+    let config = Config::builder()
+        .behavior(Behavior::PreferTerm)
+        .auto_add_history(true)
+        .max_history_size(1000)?;
+    let mut editor = DefaultEditor::with_config(config.build())?;
+    // History is a convenience, so a file that cannot be read or written is no reason to stop.
+    let history = history_file();
+    let _ = history.as_ref().map(|path| editor.load_history(path));
+    warn(&"Type a roll, such as 3d6+2. `help` says more, and `quit` or Ctrl-D leaves.");
+    loop {
+        let text = match editor.readline(if session.is_importing() {
+            "import> "
+        } else {
+            "roll> "
+        }) {
+            Ok(text) => text,
+            Err(ReadlineError::Interrupted) => {
+                session.cancel_import();
+                continue;
+            }
+            Err(ReadlineError::Eof) => return Ok(ExitCode::SUCCESS),
+            Err(error) => return Err(error.into()),
+        };
+        let _ = history.as_ref().map(|path| editor.append_history(path));
+        // A paste arrives as one text.
+        for line in text.lines() {
+            if session.is_word(line, &["quit", "exit"]) {
+                return Ok(ExitCode::SUCCESS);
+            }
+            if let Err(error) = session.line(line) {
+                warn(&error.downcast::<Refusal>()?);
+            }
+        }
+    }
+}
+
+fn history_file() -> Option<PathBuf> {
+    let state = std::env::var_os("XDG_STATE_HOME")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
+    let folder = state
+        .or_else(|| Some(std::env::home_dir()?.join(".local/state")))?
+        .join("dicehall");
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(folder.join("history"))
+}

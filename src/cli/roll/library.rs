@@ -1,0 +1,159 @@
+//! The options that list or change macros, dice and settings. Each gives the lines to print.
+
+use dicehall_dice::{Book, D_BODY, MacroList};
+
+use super::request::Task;
+use crate::cli::Refusal;
+use crate::cli::dice::Dice;
+
+type Lines = Result<Vec<String>, Refusal>;
+
+pub fn run(task: &Task, dice: &mut Dice) -> Lines {
+    match task {
+        Task::List(None) => Ok(list(dice)),
+        Task::List(Some(name)) => list_one(name, dice),
+        Task::Define(pair) => define(pair, dice),
+        Task::Delete(name) => delete(name, dice),
+        Task::Die(pair) => die(pair, dice),
+        Task::Dice => Ok(list_dice(dice)),
+        Task::Set(pairs) => set(pairs, dice),
+        Task::Export => Ok(MacroList::write(&dice.book, dice.settings())),
+    }
+}
+
+fn parts<'a>(pair: &'a str, usage: &str) -> Result<(&'a str, &'a str), Refusal> {
+    let (name, value) = pair
+        .split_once('=')
+        .ok_or_else(|| Refusal(format!("write it as `{usage}`")))?;
+    Ok((name.trim(), value.trim()))
+}
+
+fn section(title: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
+    let lines: Vec<String> = lines.map(|line| format!("  {line}")).collect();
+    let title = format!("{title}:{}", if lines.is_empty() { " none" } else { "" });
+    std::iter::once(title).chain(lines).collect()
+}
+
+fn list(dice: &Dice) -> Vec<String> {
+    let macros = |book: &Book| {
+        book.macros()
+            .map(|found| format!("{} = {}", found.name(), found.body()))
+            .collect::<Vec<_>>()
+    };
+    let game = std::iter::once(format!("d = {D_BODY}")).chain(macros(&dice.game));
+    [
+        section("Your macros", macros(&dice.book).into_iter()),
+        section("Game-wide macros", game),
+    ]
+    .concat()
+}
+
+fn list_one(name: &str, dice: &Dice) -> Lines {
+    let line = match (dice.book.get_macro(name), dice.book.get_die(name)) {
+        _ if name.eq_ignore_ascii_case("d") => format!("d = {D_BODY}"),
+        (Some(found), _) => format!("{} = {}", found.name(), found.body()),
+        (None, Some(found)) => format!("d{} = {}", found.name(), found.faces()),
+        (None, None) => return Err(Refusal(format!("there is no macro named `{name}`"))),
+    };
+    Ok(vec![line])
+}
+
+fn list_dice(dice: &Dice) -> Vec<String> {
+    let lines = |title, book: &Book| {
+        section(
+            title,
+            book.dice()
+                .map(|found| format!("d{} = {}", found.name(), found.faces())),
+        )
+    };
+    [
+        lines("Your dice", &dice.book),
+        lines("Game-wide dice", &dice.game),
+    ]
+    .concat()
+}
+
+fn was(old: Option<&str>) -> String {
+    old.map(|old| format!(" (was {old})")).unwrap_or_default()
+}
+
+fn used_by(users: &[&str]) -> String {
+    if users.is_empty() {
+        String::new()
+    } else {
+        format!(" It is used by: {}.", users.join(", "))
+    }
+}
+
+fn define(pair: &str, dice: &mut Dice) -> Lines {
+    let (name, body) = parts(pair, "#define:NAME=SPEC")?;
+    let old = dice
+        .book
+        .define(name, body, &dice.limits)
+        .map_err(|error| Refusal::of(&error, body))?;
+    Ok(vec![format!(
+        "Defined {name} = {body}{}",
+        was(old.as_deref().map(|old| old.body()))
+    )])
+}
+
+fn delete(name: &str, dice: &mut Dice) -> Lines {
+    let users = used_by(&dice.book.users_of_macro(name));
+    let old = dice
+        .book
+        .delete(name)
+        .ok_or_else(|| Refusal(format!("you have no macro named `{name}`")))?;
+    Ok(vec![format!(
+        "Deleted {}{}.{users}",
+        old.name(),
+        was(Some(old.body()))
+    )])
+}
+
+fn die(pair: &str, dice: &mut Dice) -> Lines {
+    let (name, faces) = parts(pair, "#die:NAME=FACES")?;
+    if !faces.is_empty() {
+        let old = dice
+            .book
+            .define_die(name, faces, &dice.limits)
+            .map_err(|error| Refusal::of(&error, faces))?;
+        let name = dice.book.own_die(name).map_or(name, |die| die.name());
+        return Ok(vec![format!(
+            "Defined d{name} = {faces}{}",
+            was(old.as_deref().map(|old| old.faces()))
+        )]);
+    }
+    let users = used_by(&dice.book.users_of_die(name));
+    let old = dice
+        .book
+        .delete_die(name)
+        .ok_or_else(|| Refusal(format!("you have no die named `{name}`")))?;
+    let mut lines = vec![format!(
+        "Deleted d{}{}.{users}",
+        old.name(),
+        was(Some(old.faces()))
+    )];
+    let default = dice.book.default_die().to_owned();
+    if dice.set("die", &default).is_err() {
+        dice.set("die", dice.game.clone().default_die())?;
+        lines.push(format!(
+            "It was your default die, which is now {}.",
+            dice.book.default_die()
+        ));
+    }
+    Ok(lines)
+}
+
+fn set(pairs: &[String], dice: &mut Dice) -> Lines {
+    let mut changed = dice.clone();
+    for pair in pairs {
+        let (key, value) = parts(pair, "#set:KEY=VALUE")?;
+        changed.set(key, value)?;
+    }
+    *dice = changed;
+    Ok(dice
+        .settings()
+        .iter()
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect())
+}

@@ -1,0 +1,61 @@
+//! `dicehall roll`: one line from the arguments, many from a pipe, or a prompt.
+
+mod input;
+mod library;
+mod output;
+mod progress;
+mod request;
+mod session;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use self::session::Session;
+use super::dice::{Definitions, Dice};
+use crate::config::Config;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Roll the same dice on every run
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Roll each line N times
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    times: u64,
+    /// Print a JSON object for each result
+    #[arg(long)]
+    json: bool,
+    /// Show the long form too: a line for each pool, then the sum
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    definitions: Definitions,
+    /// What to roll, such as 3d6+2; `#spec` describes the language [default: a prompt, or the lines of a pipe]
+    #[arg(value_name = "SPEC", allow_negative_numbers = true)]
+    specs: Vec<String>,
+}
+
+pub fn run(args: &Args, config: &Config) -> Result<ExitCode> {
+    super::finish(start(args, config))
+}
+
+fn start(args: &Args, config: &Config) -> Result<ExitCode> {
+    let mut dice = Dice::load(config, &args.definitions)?;
+    dice.see_all |= args.all;
+    let mut session = Session::new(dice, args);
+    if !args.specs.is_empty() {
+        session.line(&args.specs.join(" "))?;
+        return if session.is_importing() {
+            input::pipe(&mut session)
+        } else {
+            Ok(ExitCode::SUCCESS)
+        };
+    }
+    if io::stdin().is_terminal() {
+        input::prompt(&mut session)
+    } else {
+        input::pipe(&mut session)
+    }
+}

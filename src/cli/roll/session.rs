@@ -1,0 +1,253 @@
+//! One run of the command: its dice, its generator, and what it remembers from line to line.
+
+use std::io::{self, BufWriter, Stdout, Write};
+
+use anyhow::Result;
+use dicehall_dice::{MacroList, Roll, Roller, Spec, printable};
+use dicehall_world::words::counted;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+use super::output::Printer;
+use super::progress::Progress;
+use super::request::{Action, Request};
+use super::{Args, library};
+use crate::cli::dice::{Dice, MAX_LIST_BYTES};
+use crate::cli::{Refusal, warn};
+
+const HELP: &str = include_str!("help.txt");
+const HISTORY_SIZE: usize = 20;
+
+pub struct Session {
+    dice: Dice,
+    rng: StdRng,
+    times: u64,
+    printer: Printer,
+    out: BufWriter<Stdout>,
+    /// The latest rolls, newest first, each with its line as typed.
+    history: Vec<(String, Request)>,
+    /// The lines since `#import`, or `Some(None)` if one of them could not be read.
+    import: Option<Option<String>>,
+}
+
+impl Session {
+    pub fn new(dice: Dice, args: &Args) -> Self {
+        Self {
+            dice,
+            rng: args.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64),
+            times: args.times,
+            printer: Printer::new(args.json),
+            out: BufWriter::new(io::stdout()),
+            history: Vec::new(),
+            import: None,
+        }
+    }
+
+    pub fn max_spec_bytes(&self) -> usize {
+        self.dice.limits.max_spec_bytes
+    }
+
+    /// Whether the line is one of these words, and not a macro of that name.
+    pub fn is_word(&self, line: &str, words: &[&str]) -> bool {
+        !self.is_importing()
+            && words
+                .iter()
+                .any(|word| line.trim().eq_ignore_ascii_case(word))
+            && self.dice.book.get_macro(line).is_none()
+    }
+
+    pub fn line(&mut self, line: &str) -> Result<()> {
+        let outcome = if self.is_importing() {
+            self.import_line(line)
+        } else {
+            self.command(line)
+        };
+        self.out.flush()?;
+        outcome
+    }
+
+    fn command(&mut self, line: &str) -> Result<()> {
+        let line = self.without_verb(line.trim());
+        if line.is_empty() || line == "#" || line.starts_with("# ") {
+            return Ok(());
+        }
+        let request = Request::read(if self.is_word(line, &["help", "?"]) {
+            "#help"
+        } else {
+            line
+        })?;
+        match &request.action {
+            Action::Roll => self.roll_and_remember(line.to_owned(), request),
+            Action::Again(number) => self.again(*number, &request),
+            Action::Explain if request.text.is_empty() => self.say(dicehall_dice::GUIDE.lines()),
+            Action::Explain => self.explain(&request.text),
+            Action::Help => self.say(HELP.lines()),
+            Action::History => {
+                let lines: Vec<String> = self
+                    .history
+                    .iter()
+                    .zip(1..)
+                    .map(|((line, _), number)| format!("{number}. {line}"))
+                    .collect();
+                if lines.is_empty() {
+                    self.say(["Nothing has been rolled yet."])
+                } else {
+                    self.say(lines)
+                }
+            }
+            Action::Import => {
+                self.import = Some(Some(String::new()));
+                self.say(["Give the lines to import, then a lone `.`"])
+            }
+            Action::Library(task) => {
+                let lines = library::run(task, &mut self.dice)?;
+                self.say(lines)
+            }
+        }
+    }
+
+    /// Lines pasted from the game start with its command.
+    fn without_verb<'a>(&self, line: &'a str) -> &'a str {
+        match line.split_once(char::is_whitespace) {
+            Some((verb, rest)) if self.is_word(verb, &["roll", "+roll", "/roll", "/r"]) => {
+                rest.trim_start()
+            }
+            _ => line,
+        }
+    }
+
+    /// With `--json`, standard output holds only results.
+    fn say(&mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+        for line in lines {
+            let line = printable(line.as_ref());
+            if self.printer.is_json() {
+                warn(&line)
+            } else {
+                writeln!(self.out, "{line}")?
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&mut self, text: &str) -> Result<()> {
+        for spec in self.dice.parse(text)? {
+            self.say(spec.explain())?;
+            self.say(spec.notes().iter().map(|note| format!("note: {note}")))?;
+        }
+        Ok(())
+    }
+
+    fn again(&mut self, number: u64, asked: &Request) -> Result<()> {
+        let entry = usize::try_from(number - 1)
+            .ok()
+            .and_then(|index| self.history.get(index));
+        let (line, earlier) = entry
+            .cloned()
+            .ok_or_else(|| Refusal(format!("there is no roll {number} in `#history`")))?;
+        self.roll(&Request {
+            all: asked.all || earlier.all,
+            repeat: asked.repeat.or(earlier.repeat),
+            ..earlier.clone()
+        })?;
+        self.remember(line, earlier);
+        Ok(())
+    }
+
+    fn roll_and_remember(&mut self, line: String, request: Request) -> Result<()> {
+        self.roll(&request)?;
+        self.remember(line, request);
+        Ok(())
+    }
+
+    fn remember(&mut self, line: String, request: Request) {
+        self.history.retain(|(_, earlier)| *earlier != request);
+        self.history.insert(0, (line, request));
+        self.history.truncate(HISTORY_SIZE);
+    }
+
+    fn roll(&mut self, request: &Request) -> Result<()> {
+        let specs = self.dice.parse(&request.text)?;
+        let refuse = |error| Refusal::of(&error, &request.text);
+        let (repeats, long) = (
+            request.repeat.unwrap_or(1),
+            request.all || self.dice.see_all,
+        );
+        let work = specs.iter().map(Spec::work).fold(0, u64::saturating_add);
+        let progress = Progress::new(work, repeats.saturating_mul(self.times));
+        let mut source = progress.watch(&mut self.rng);
+        Roller::new(&mut source, &self.dice.limits)
+            .admit(&specs, repeats)
+            .map_err(refuse)?;
+        self.printer.notes(&specs);
+        for _ in 0..self.times {
+            let mut roller = Roller::new(&mut source, &self.dice.limits);
+            for _ in 0..repeats {
+                let rolls: Vec<Roll> = specs
+                    .iter()
+                    .map(|spec| roller.roll(spec))
+                    .collect::<Result<_, _>>()
+                    .map_err(refuse)?;
+                progress.round_done();
+                rolls
+                    .iter()
+                    .try_for_each(|roll| self.printer.result(&mut self.out, roll, long))?;
+                if progress.is_slow() {
+                    self.out.flush()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_importing(&self) -> bool {
+        self.import.is_some()
+    }
+
+    pub fn cancel_import(&mut self) {
+        self.import = None;
+    }
+
+    /// A line could not be read, so an import that it belongs to must take in nothing.
+    pub fn spoil_import(&mut self, refusal: Refusal) -> Refusal {
+        self.import = self.import.take().map(|_| None);
+        refusal
+    }
+
+    fn import_line(&mut self, line: &str) -> Result<()> {
+        if line.trim() == "." {
+            return self.end_import();
+        }
+        if let Some(Some(text)) = &mut self.import {
+            text.extend([line, "\n"]);
+            if text.len() > MAX_LIST_BYTES {
+                return Err(self
+                    .spoil_import(Refusal(format!(
+                        "the list is past the limit of {MAX_LIST_BYTES} bytes"
+                    )))
+                    .into());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn end_import(&mut self) -> Result<()> {
+        let Some(text) = self.import.take() else {
+            return Ok(());
+        };
+        let text = text
+            .ok_or_else(|| Refusal("nothing was imported, as a line could not be read".into()))?;
+        let list = MacroList::read(&text).and_then(|list| self.dice.import(&list).map(|()| list));
+        let list =
+            list.map_err(|error| Refusal(format!("nothing was imported: in the list, {error}")))?;
+        let dice = if list.dice.len() == 1 {
+            "1 die".into()
+        } else {
+            format!("{} dice", list.dice.len())
+        };
+        self.say([format!(
+            "Imported {} and {dice}.",
+            counted(list.macros.len(), "macro")
+        )])?;
+        Ok(self.out.flush()?)
+    }
+}
