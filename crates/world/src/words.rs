@@ -28,6 +28,10 @@ pub fn first_word(text: &str) -> (&str, &str) {
 }
 
 /// The known word that `wrong` is most likely a slip for.
+///
+/// ```
+/// assert_eq!(dicehall_world::words::nearest("hdie", ["die", "hide"]), Some("hide"));
+/// ```
 pub fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Nothing this long is a slip, and comparing it would cost the square of its length.
     if wrong.len() > 64 {
@@ -39,7 +43,8 @@ pub fn nearest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .into_iter()
         .map(|word| (strsim::osa_distance(&wrong, &word.to_lowercase()), word))
         .filter(|(distance, _)| *distance <= allowed)
-        .min_by_key(|(distance, _)| *distance)
+        // Of two that are as near, swapped letters are a likelier slip than an extra one.
+        .min_by_key(|(distance, word)| (*distance, word.len().abs_diff(wrong.len())))
         .map(|(_, word)| word)
 }
 
