@@ -12,9 +12,9 @@ const MOST_ROLLS: u64 = 1_000_000;
 /// Whoever has already waited for the exact odds gains little from a longer sample.
 const MOST_STEPS: u64 = 3_000_000_000;
 const STEPS_PER_ROLL: u64 = 150;
-const STEPS_PER_UNIT_OF_WORK: u64 = 5;
+const STEPS_PER_UNIT_OF_WORK: u64 = 8;
 /// To tally a total that is new, and hand it over: its steps, and its bytes.
-const TALLY_STEPS: u64 = 400;
+const TALLY_STEPS: u64 = 700;
 const TALLY_BYTES: u64 = 200;
 
 fn roll_steps(spec: &Spec) -> u64 {

@@ -186,7 +186,7 @@ impl Weight for Count {
         } else {
             (32 * short).isqrt()
         };
-        60 + long * (2 + passes * 3 / 2)
+        90 + long * (2 + passes * 3 / 2)
     }
 
     fn bytes(bits: u64) -> u64 {

@@ -171,7 +171,7 @@ impl<'a, W: Weight> Deal<'a, W> {
         let dealt = self.parts.iter().map(|part| part.die.len()).min();
         let dealt = dealt.unwrap_or(0).saturating_sub(1) as f64;
         let (end, take) = (self.end as f64, (self.end - self.first) as f64);
-        let entries = take.powi(3) * (scores.saturating_sub(2) as f64) / 16.0;
+        let entries = (take.powi(3) - take) * (scores.saturating_sub(2) as f64) / 16.0;
         let each = W::product_steps(self.total.bits().min(self.end * 2), 1) as f64;
         (dealt * (end * end * 25.0 + entries * each)) as u64
     }

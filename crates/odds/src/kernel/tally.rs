@@ -38,9 +38,9 @@ impl<'a, W: Weight> Tally<'a, W> {
     pub fn record(&mut self, value: Result<Number, MathError>, a: &W, b: &W) -> Work<()> {
         // A large tree misses the processor's caches.
         let depth = u64::from((self.weights.len() | 1).ilog2());
-        let search = Self::LEAST_STEPS + depth * depth / 2;
+        let search = Self::LEAST_STEPS + depth.pow(3) / 12;
         let search = match value {
-            Ok(value) if value.denom() > 1 => 3 * search,
+            Ok(value) if value.denom() > 1 => search + 200,
             _ => search,
         };
         self.meter

@@ -3,7 +3,7 @@
 use crate::meter::{Halt, Meter, Work};
 
 /// No number may be so long that one multiplication keeps the meter from polling for long.
-const MAX_BITS: u64 = 1 << 22;
+const MAX_BITS: u64 = 1 << 20;
 /// Smaller floats are dropped, so that no product is subnormal, which is very slow.
 pub(crate) const NEGLIGIBLE: f64 = 1e-150;
 

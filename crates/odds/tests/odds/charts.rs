@@ -182,7 +182,7 @@ fn what_is_not_exact_says_so() {
     assert!(said("1d6!").contains("lowest 1, highest 107 or more"));
     assert!(said("1d6!").contains("cut where less than 1e-12 is left out"));
     assert!(said("1/(1d2-1)").contains("50% of rolls end in an error (division by zero)"));
-    let sampled = odds_within(&spec("d999999999"), Budget::new(2_400_000, 1)).unwrap();
+    let sampled = odds_within(&spec("d999999999"), Budget::new(3_600_000, 1)).unwrap();
     let said = chart(&[("big", &sampled)], &READER).join(" ");
     assert!(
         said.contains("sampled from 2,000 rolls. Each chance is within 2.2 percentage"),

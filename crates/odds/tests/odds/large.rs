@@ -33,6 +33,7 @@ fn specs_several_times_the_benchmarks_stay_exact_in_the_game() {
         ("(1d50)d20", 25.5 * 10.5),
         ("3000d10>=8", 900.0),
         ("1000d6dl1", 3499.0),
+        ("2d50000kh1", 33_333.833_33),
         ("1000d6 vs 1000d6+9000", 0.0),
     ] {
         let odds = odds_of(text);
