@@ -32,6 +32,10 @@ enum Command {
     Serve(serve::Args),
     /// Roll dice with no server, or use it as a calculator
     Roll(cli::roll::Args),
+    /// Show the exact odds of a spec, or compare two
+    Odds(cli::odds::Args),
+    /// Roll a spec over and over, and watch the histogram grow
+    Graph(cli::graph::Args),
     /// Make a consistent copy of the database, also while the game runs
     Backup(database::BackupArgs),
     /// Give a player a new random password, also while the game runs
@@ -54,6 +58,8 @@ fn run(args: Program) -> Result<ExitCode> {
     match args.command.unwrap_or(Command::Serve(args.serve)) {
         Command::Serve(args) => serve::run(args, config)?,
         Command::Roll(args) => return cli::roll::run(&args, &config),
+        Command::Odds(args) => return cli::odds::run(&args, &config),
+        Command::Graph(args) => return cli::graph::run(&args, &config),
         Command::Backup(args) => block_on(database::backup(args, &config))?,
         Command::ResetPassword(args) => block_on(database::reset(args, &config))?,
     }

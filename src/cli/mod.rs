@@ -1,6 +1,8 @@
 //! The commands that work with dice and need no server.
 
 pub mod dice;
+pub mod graph;
+pub mod odds;
 pub mod roll;
 
 use std::io::{self, IsTerminal};

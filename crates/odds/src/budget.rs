@@ -16,7 +16,7 @@ pub struct Budget {
     /// sampling takes up to half as many again.
     pub max_steps: u64,
     /// Mebibytes of distributions held at once.
-    pub max_memory_mb: u64,
+    pub max_memory_mib: u64,
 }
 
 impl Default for Budget {
@@ -26,10 +26,10 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub fn new(max_steps: u64, max_memory_mb: u64) -> Self {
+    pub fn new(max_steps: u64, max_memory_mib: u64) -> Self {
         Self {
             max_steps,
-            max_memory_mb,
+            max_memory_mib,
         }
     }
 
@@ -37,11 +37,11 @@ impl Budget {
     #[must_use]
     pub fn shared_by(self, specs: usize) -> Self {
         let specs = specs.max(1) as u64;
-        Self::new(self.max_steps / specs, (self.max_memory_mb / specs).max(1))
+        Self::new(self.max_steps / specs, (self.max_memory_mib / specs).max(1))
     }
 
     pub(crate) fn bytes(self) -> u64 {
-        self.max_memory_mb.saturating_mul(1 << 20)
+        self.max_memory_mib.saturating_mul(1 << 20)
     }
 }
 
