@@ -5,12 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use dicehall_dice::NoteKind;
 use dicehall_world::{Context, PlayerId, SessionId};
 
+use crate::graph::Easel;
 use crate::transfer::Import;
 
 pub(crate) struct Connection {
     player: PlayerId,
     pub taught: BTreeSet<NoteKind>,
     pub import: Option<Box<Import>>,
+    pub easel: Option<Box<Easel>>,
 }
 
 /// A connection has an entry only once it needs one.
@@ -29,6 +31,7 @@ impl Connections {
                 player: game.me().id,
                 taught: BTreeSet::new(),
                 import: None,
+                easel: None,
             })
     }
 

@@ -9,12 +9,10 @@ pub(crate) const COMMANDS: &[Command] = &[Command {
     help: include_str!("../help/roll.txt"),
 }];
 
-pub(crate) const LANGUAGE: &str = include_str!("../help/dice.txt");
-
 pub(crate) const TOPICS: &[Topic] = &[
     Topic {
         name: "dice",
-        help: LANGUAGE,
+        help: dicehall_dice::GUIDE,
     },
     Topic {
         name: "macros",

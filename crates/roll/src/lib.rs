@@ -3,10 +3,12 @@
 //! Register a [`RollPlugin`] with the world. Another plugin rolls with [`throw`], which uses the
 //! player's own macros, and puts each result on record with [`publish`].
 
+mod chances;
 mod connections;
 mod editing;
 mod entry;
 mod fault;
+mod graph;
 mod help;
 mod history;
 mod kit;
@@ -34,6 +36,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use dicehall_dice::Limits;
+use dicehall_odds::Budget;
 use dicehall_world::{
     Command, Context, Message, Outcome, Plugin, Recall, Row, SessionId, Statement, Topic,
 };
@@ -57,6 +60,7 @@ pub use crate::throw::Throw;
 pub struct RollPlugin {
     settings: Settings,
     limits: Limits,
+    budget: Budget,
     generator: Generator,
     shelf: Shelf,
     record: Record,
@@ -71,6 +75,7 @@ impl RollPlugin {
         Ok(Self {
             settings,
             limits: language.limits.with_max_dice(settings.max_dice),
+            budget: Budget::new(settings.odds_steps, settings.odds_memory_mib),
             generator: Rc::new(RefCell::new(generator)),
             shelf: Shelf::new(language.book()?),
             record: Record::default(),
@@ -107,7 +112,8 @@ impl RollPlugin {
             Action::Show => lookup::show(game, value.unwrap_or_default())?,
             Action::Reveal => lookup::reveal(game, value.unwrap_or_default())?,
             Action::Stats => stats::stats(game, self.settings.stats_rolls),
-            Action::Odds | Action::Graph => return Err("This game has no odds.".into()),
+            Action::Odds => self.odds(game, request)?,
+            Action::Graph => self.graph(game, request)?,
         }
         Ok(())
     }
@@ -159,6 +165,7 @@ impl Plugin for RollPlugin {
                 Ok(())
             }
             "dice.save" => self.save(game, body),
+            "dice.graph" => self.graph_request(game, body),
             _ => return None,
         };
         Some(settle(game, done))

@@ -1,6 +1,6 @@
 //! The options that only show things: `#list`, `#dice`, `#set`, `#history` and `#spec`.
 
-use dicehall_dice::{Book, D_BODY, Macro, Spec, parse};
+use dicehall_dice::{Book, D_BODY, GUIDE, Macro, Spec, parse};
 use dicehall_world::words::{did_you_mean, quoted};
 use dicehall_world::{Context, Kind, Line, Message, Style};
 
@@ -142,7 +142,8 @@ impl RollPlugin {
     pub(crate) fn explain(&mut self, game: &mut Context, request: Request) -> Attempt {
         let text = request.text;
         if text.is_empty() {
-            game.reply(help::lay_out(help::LANGUAGE));
+            game.reply(help::lay_out(GUIDE));
+            game.reply("\"roll #spec SPEC\" explains one spec, and \"help macros\" covers macros and custom dice.");
             return Ok(());
         }
         let book = self.source(game, request.manner.user.as_deref())?.book;

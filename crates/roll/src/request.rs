@@ -296,7 +296,12 @@ fn value(option: &LineOption, takes: Takes) -> Attempt<Option<&str>> {
 }
 
 fn unknown_option(name: &str) -> String {
-    let hint = did_you_mean(name, FORMS.iter().map(|form| form.name).chain(MANNERS));
+    let hint = did_you_mean(
+        name,
+        MANNERS
+            .into_iter()
+            .chain(FORMS.iter().map(|form| form.name)),
+    );
     format!(
         "There is no option {}, so nothing was rolled.{} A label takes a space after its #.",
         quoted(&format!("#{name}")),

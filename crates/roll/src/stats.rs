@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use dicehall_world::words::counted;
+use dicehall_world::words::{counted, listed};
 use dicehall_world::{Context, Kind, Line, Message, Row, Statement, Style, values};
 
 use crate::tally::{self, Total};
@@ -97,12 +97,11 @@ fn average(sides: u64, total: &Total) -> String {
 }
 
 fn faces(sides: u64, total: &Total) -> String {
-    let counts =
-        (1..=sides).map(|face| format!("{face}: {}", total.faces.get(&face).unwrap_or(&0)));
+    let counts = (1..=sides).map(|face| total.faces.get(&face).unwrap_or(&0).to_string());
     let each = total.count as f64 / sides as f64;
     format!(
-        "  Each face, against {each:.1} expected. {}.",
-        counts.collect::<Vec<_>>().join(", ")
+        "  Faces 1 to {sides} came up {} times; {each:.1} each is expected.",
+        listed(counts)
     )
 }
 
@@ -121,7 +120,7 @@ mod tests {
         );
         assert_eq!(
             lines[2],
-            "  Each face, against 3.8 expected. 1: 1, 2: 1, 3: 1, 4: 12."
+            "  Faces 1 to 4 came up 1, 1, 1 and 12 times; 3.8 each is expected."
         );
         assert_eq!(
             lines[3],
