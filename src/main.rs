@@ -3,6 +3,7 @@
 mod cli;
 mod config;
 mod database;
+mod export;
 mod serve;
 
 use std::path::PathBuf;
@@ -36,6 +37,8 @@ enum Command {
     Odds(cli::odds::Args),
     /// Roll a spec over and over, and watch the histogram grow
     Graph(cli::graph::Args),
+    /// Export the public rolls, also while the game runs
+    Log(export::Args),
     /// Make a consistent copy of the database, also while the game runs
     Backup(database::BackupArgs),
     /// Give a player a new random password, also while the game runs
@@ -60,6 +63,7 @@ fn run(args: Program) -> Result<ExitCode> {
         Command::Roll(args) => return cli::roll::run(&args, &config),
         Command::Odds(args) => return cli::odds::run(&args, &config),
         Command::Graph(args) => return cli::graph::run(&args, &config),
+        Command::Log(args) => block_on(export::run(args, &config))?,
         Command::Backup(args) => block_on(database::backup(args, &config))?,
         Command::ResetPassword(args) => block_on(database::reset(args, &config))?,
     }

@@ -1,0 +1,157 @@
+//! `dicehall log`: the public record, a page at a time.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+
+use anyhow::{Context, Result, ensure};
+use csv::{QuoteStyle, WriterBuilder};
+use dicehall_roll::Logged;
+use dicehall_store::Reader;
+use dicehall_world::RoomId;
+use serde_json::Value;
+
+use crate::config::Config;
+use crate::database::{DatabaseFlag, MIGRATOR, cannot_use};
+
+/// Each page is a read of its own, so a slow reader of the output never holds up the game's log.
+const PAGE: u32 = 1000;
+const COLUMNS: [&str; 11] = [
+    "number",
+    "time",
+    "room",
+    "roller",
+    "spec",
+    "expansion",
+    "label",
+    "dice",
+    "outcome",
+    "total",
+    "revealed",
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    database: DatabaseFlag,
+    /// Only the rooms of this name, recycled ones too, or one room as #NUMBER
+    #[arg(long, value_name = "NAME")]
+    room: Option<String>,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// Each line as the room saw it, after its time and room
+    Text,
+    /// One object a line
+    Json,
+    /// For a spreadsheet
+    Csv,
+}
+
+pub async fn run(args: Args, config: &Config) -> Result<()> {
+    let path = args.database.path(config)?;
+    let reader = Reader::open(&path, &MIGRATOR)
+        .await
+        .with_context(|| cannot_use(&path))?;
+    let outcome = export(&reader, &args).await;
+    reader.close().await;
+    match outcome {
+        Err(error)
+            if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) =>
+        {
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+async fn export(reader: &Reader, args: &Args) -> Result<()> {
+    let rooms = match &args.room {
+        Some(name) => rooms_named(reader, name).await?,
+        None => vec![None],
+    };
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.format == Format::Csv {
+        writeln!(out, "{}", COLUMNS.join(","))?;
+    }
+    for room in rooms {
+        let mut last = None;
+        loop {
+            let rows = reader
+                .read(vec![Logged::page(room, last.as_ref(), PAGE)])
+                .await?;
+            let mut page: Vec<_> = rows.iter().flatten().map(Logged::from_row).collect();
+            write_page(&mut out, &page, args.format)?;
+            if page.len() < PAGE as usize {
+                break;
+            }
+            last = page.pop();
+        }
+    }
+    Ok(out.flush()?)
+}
+
+async fn rooms_named(reader: &Reader, name: &str) -> Result<Vec<Option<RoomId>>> {
+    let rooms = reader
+        .read(vec!["SELECT id, name FROM rooms ORDER BY id".into()])
+        .await?;
+    // SQLite folds the case of ASCII letters only.
+    let wanted = name.trim().to_lowercase();
+    let named = rooms
+        .iter()
+        .flatten()
+        .filter(|row| row.text(1).to_lowercase() == wanted || format!("#{}", row.int(0)) == wanted);
+    let found: Vec<_> = named.map(|row| Some(RoomId(row.int(0)))).collect();
+    ensure!(
+        !found.is_empty(),
+        "there is no room named {name:?}, standing or recycled"
+    );
+    Ok(found)
+}
+
+fn write_page(out: &mut impl Write, page: &[Logged], format: Format) -> Result<()> {
+    match format {
+        Format::Text => page
+            .iter()
+            .try_for_each(|roll| writeln!(out, "{}\t{}\t{roll}", roll.at(), roll.room_name()))?,
+        Format::Json => page
+            .iter()
+            .try_for_each(|roll| writeln!(out, "{}", roll.json()))?,
+        Format::Csv => out.write_all(&csv_rows(page)?)?,
+    }
+    Ok(())
+}
+
+fn csv_rows(page: &[Logged]) -> Result<Vec<u8>> {
+    // Quotes keep a cell whole where a spreadsheet parts them at semicolons.
+    let mut rows = WriterBuilder::new()
+        .quote_style(QuoteStyle::NonNumeric)
+        .from_writer(Vec::new());
+    for roll in page {
+        let mut fields = roll.json();
+        fields["revealed"] = fields["revealed"]["number"].clone();
+        rows.write_record(COLUMNS.map(|column| match &fields[column] {
+            Value::Null => String::new(),
+            Value::String(text) => as_text(text).into_owned(),
+            number => number.to_string(),
+        }))?;
+    }
+    Ok(rows.into_inner()?)
+}
+
+/// Puts an apostrophe before what a spreadsheet would run as a formula.
+fn as_text(cell: &str) -> Cow<'_, str> {
+    let is_formula = cell
+        .trim_start()
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_number = cell
+        .strip_prefix('-')
+        .is_some_and(|digits| digits.parse::<u64>().is_ok());
+    if is_formula && !is_number {
+        format!("'{cell}").into()
+    } else {
+        cell.into()
+    }
+}
