@@ -8,6 +8,7 @@ use std::net::SocketAddr;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
+use dicehall_initiative::InitiativePlugin;
 use dicehall_net::{Switchboard, Tls, TlsSettings};
 use dicehall_roll::RollPlugin;
 use dicehall_store::Store;
@@ -37,6 +38,7 @@ pub struct Args {
 
 fn register_plugins(world: &mut World, config: &Config) -> Result<()> {
     world.register(RollPlugin::new(config.get("roll")?, config.get("dice")?)?)?;
+    world.register(InitiativePlugin::new(config.get("initiative")?))?;
     Ok(())
 }
 

@@ -1,0 +1,243 @@
+//! The order of one fight, and whose turn it is.
+
+use std::cmp::Reverse;
+
+use dicehall_dice::{Number, name_key};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Standing {
+    Fighting,
+    /// A player who left by choice, and comes back with the same score.
+    Left,
+    /// A player who was removed, and may roll anew. The room is then told the old score.
+    Removed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Fighter {
+    pub name: String,
+    /// `None` for a monster.
+    pub player: Option<i64>,
+    pub score: Number,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Fight {
+    /// 0 until the first turn.
+    round: u32,
+    /// An index into `fighters`, once the first round has begun.
+    turn: usize,
+    fighters: Vec<Fighter>,
+}
+
+impl Fight {
+    pub fn round(&self) -> u32 {
+        self.round
+    }
+
+    /// With the players who are out of it.
+    pub fn size(&self) -> usize {
+        self.fighters.len()
+    }
+
+    pub fn order(&self) -> impl Iterator<Item = &Fighter> {
+        self.fighters.iter().filter(|fighter| fighter.is_fighting())
+    }
+
+    pub fn current(&self) -> Option<&Fighter> {
+        self.fighters
+            .get(self.turn)
+            .filter(|fighter| self.round > 0 && fighter.is_fighting())
+    }
+
+    /// Who comes after the current fighter, if anyone else does.
+    pub fn on_deck(&self) -> Option<&Fighter> {
+        let (before, rest) = self.fighters.split_at_checked(self.turn)?;
+        rest.iter()
+            .skip(1)
+            .chain(before)
+            .find(|fighter| fighter.is_fighting())
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Fighter> {
+        self.fighters.get(self.position(name)?)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        let key = name_key(name);
+        self.fighters
+            .iter()
+            .position(|fighter| name_key(&fighter.name) == key)
+    }
+
+    /// The highest score goes first. On a tie a player goes before a monster, and otherwise
+    /// whoever rolled first. The turn stays with whoever has it.
+    pub fn add(&mut self, fighter: Fighter) {
+        if let Some(index) = self.position(&fighter.name) {
+            self.forget(index);
+        }
+        let rank = |fighter: &Fighter| (Reverse(fighter.score), fighter.player.is_none());
+        let index = self
+            .fighters
+            .partition_point(|other| rank(other) <= rank(&fighter));
+        if self.current().is_none() {
+            self.turn = index;
+        } else if index <= self.turn {
+            self.turn += 1;
+        }
+        self.fighters.insert(index, fighter);
+    }
+
+    /// Puts a player who left back in their old place.
+    pub fn bring_back(&mut self, name: &str) {
+        let Some(index) = self.position(name) else {
+            return;
+        };
+        if self.current().is_none() {
+            self.turn = index;
+        }
+        self.fighters[index].standing = Standing::Fighting;
+    }
+
+    /// Gives whether that passed the turn on.
+    pub fn take_out(&mut self, name: &str, standing: Standing) -> bool {
+        let Some(index) = self.position(name) else {
+            return false;
+        };
+        let had_turn = self.current().is_some() && index == self.turn;
+        self.fighters[index].standing = standing;
+        if had_turn {
+            self.step_on();
+        }
+        if self.fighters[index].player.is_none() {
+            self.forget(index);
+        }
+        had_turn
+    }
+
+    fn forget(&mut self, index: usize) {
+        self.fighters.remove(index);
+        self.turn -= usize::from(index < self.turn);
+    }
+
+    pub fn step_on(&mut self) {
+        let later = self
+            .places()
+            .find(|index| self.round > 0 && *index > self.turn);
+        let Some(turn) = later.or_else(|| self.places().next()) else {
+            return;
+        };
+        self.turn = turn;
+        self.round = self.round.saturating_add(later.is_none().into());
+    }
+
+    /// Gives whether there was a turn to go back to.
+    pub fn step_back(&mut self) -> bool {
+        let earlier = self
+            .places()
+            .rfind(|index| self.round > 0 && *index < self.turn);
+        let last_round = || self.places().next_back().filter(|_| self.round > 1);
+        let Some(turn) = earlier.or_else(last_round) else {
+            return false;
+        };
+        self.turn = turn;
+        self.round -= u32::from(earlier.is_none());
+        true
+    }
+
+    fn places(&self) -> impl DoubleEndedIterator<Item = usize> {
+        let fighting = self
+            .fighters
+            .iter()
+            .enumerate()
+            .filter(|(_, fighter)| fighter.is_fighting());
+        fighting.map(|(index, _)| index)
+    }
+}
+
+impl Fighter {
+    pub fn is_fighting(&self) -> bool {
+        self.standing == Standing::Fighting
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A name with a capital is a player's.
+    fn add(fight: &mut Fight, name: &str, score: i32) {
+        let player = name.starts_with(char::is_uppercase).then_some(1);
+        fight.add(Fighter {
+            name: name.into(),
+            player,
+            score: score.into(),
+            standing: Standing::Fighting,
+        });
+    }
+
+    fn fight_of(fighters: &[(&str, i32)]) -> Fight {
+        let mut fight = Fight::default();
+        for (name, score) in fighters {
+            add(&mut fight, name, *score);
+        }
+        fight
+    }
+
+    fn turn(fight: &Fight) -> (u32, &str) {
+        (
+            fight.round,
+            fight.current().map_or("", |fighter| &fighter.name),
+        )
+    }
+
+    #[test]
+    fn ties_go_to_players_and_then_to_whoever_rolled_first() {
+        let mut fight = fight_of(&[
+            ("orc", 9),
+            ("Bob", 9),
+            ("rat", 9),
+            ("Alice", 9),
+            ("imp", 10),
+        ]);
+        fight.take_out("Bob", Standing::Left);
+        fight.bring_back("Bob");
+        let names: Vec<_> = fight.order().map(|fighter| fighter.name.as_str()).collect();
+        assert_eq!(names, ["imp", "Bob", "Alice", "orc", "rat"]);
+    }
+
+    #[test]
+    fn stepping_back_undoes_stepping_on_as_far_as_the_first_turn() {
+        let mut fight = fight_of(&[("a", 2), ("b", 1)]);
+        assert!(!fight.step_back());
+        let turns = [(1, "a"), (1, "b"), (2, "a")];
+        for wanted in turns {
+            fight.step_on();
+            assert_eq!(turn(&fight), wanted);
+        }
+        for wanted in [turns[1], turns[0]] {
+            assert!(fight.step_back());
+            assert_eq!(turn(&fight), wanted);
+        }
+        assert!(!fight.step_back());
+    }
+
+    #[test]
+    fn the_turn_moves_only_when_its_holder_goes() {
+        let mut fight = fight_of(&[("a", 3), ("b", 2)]);
+        fight.step_on();
+        fight.step_on();
+        add(&mut fight, "Zoe", 9);
+        assert!(!fight.take_out("a", Standing::Removed));
+        assert_eq!(turn(&fight), (1, "b"));
+        assert!(fight.take_out("B", Standing::Removed));
+        assert_eq!(turn(&fight), (2, "Zoe"));
+        fight.take_out("Zoe", Standing::Removed);
+        assert_eq!(turn(&fight), (2, ""));
+        add(&mut fight, "Zoe", 1);
+        assert_eq!((turn(&fight), fight.size()), ((2, "Zoe"), 1));
+    }
+}

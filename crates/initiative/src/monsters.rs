@@ -1,0 +1,73 @@
+//! Reads what follows `init add`.
+
+use dicehall_world::Outcome;
+use dicehall_world::words::first_word;
+
+const LONGEST_NAME: usize = 40;
+const MOST_AT_ONCE: usize = 20;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Monsters<'a> {
+    pub count: usize,
+    pub name: &'a str,
+    /// Empty if none was given.
+    pub spec: &'a str,
+}
+
+impl<'a> Monsters<'a> {
+    /// `[COUNT] NAME[=SPEC]`. A spec that holds a digit needs no `=` after a name of one word.
+    pub fn parse(args: &'a str) -> Outcome<Self> {
+        let (count, rest) = match first_word(args) {
+            (count, rest) if count.starts_with(|letter: char| letter.is_ascii_digit()) => {
+                (count.parse().ok(), rest)
+            }
+            _ => (Some(1), args),
+        };
+        let count = count.filter(|count| (1..=MOST_AT_ONCE).contains(count));
+        let count = count.ok_or_else(|| {
+            format!("Add 1 to {MOST_AT_ONCE} at a time, as in \"init add 3 Goblin=1d20+2\".")
+        })?;
+        let (name, spec) = match (rest.split_once('='), first_word(rest)) {
+            (Some((name, spec)), _) if !name.ends_with(['<', '>']) => (name.trim(), spec.trim()),
+            (_, (name, spec)) if spec.contains(|letter: char| letter.is_ascii_digit()) => {
+                (name, spec)
+            }
+            _ => (rest, ""),
+        };
+        let is_plain = name
+            .chars()
+            .all(|letter| !letter.is_ascii_punctuation() || "-_'.".contains(letter));
+        if !name.starts_with(char::is_alphabetic)
+            || !is_plain
+            || name.chars().count() > LONGEST_NAME
+        {
+            return Err(format!(
+                "Write \"init add NAME=SPEC\". A name is up to {LONGEST_NAME} letters, digits and spaces, starting with a letter."
+            )
+            .into());
+        }
+        Ok(Self { count, name, spec })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_of_typing_a_monster_is_read() {
+        for (typed, count, name, spec) in [
+            ("Orc", 1, "Orc", ""),
+            ("Orc chief", 1, "Orc chief", ""),
+            ("3 Orc chief = fast", 3, "Orc chief", "fast"),
+            ("Orc 1d20 + 2", 1, "Orc", "1d20 + 2"),
+            ("Orc 5d10>=8", 1, "Orc", "5d10>=8"),
+            ("Orc 2=5d10>=8", 1, "Orc 2", "5d10>=8"),
+        ] {
+            assert_eq!(Monsters::parse(typed), Ok(Monsters { count, name, spec }));
+        }
+        for typed in ["", "3", "0 Orc", "21 Orc", "1d20", "=1d20", "Orc: [20]=1"] {
+            assert!(Monsters::parse(typed).is_err(), "{typed}");
+        }
+    }
+}
