@@ -17,6 +17,8 @@ use crate::gate::{Seat, Share};
 /// Input is handed out in slices of a second, so that no burst holds up the game for long.
 const SLICES: u32 = 10;
 const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(15);
+#[cfg(target_os = "linux")]
+const KERNEL_UNSENT_BYTES: u32 = 128 * 1024;
 
 pub struct Socket {
     // Before `stream`, so that a client that sees the close finds its place free.
@@ -63,6 +65,9 @@ fn tune(stream: &TcpStream, idle: Duration) -> io::Result<()> {
     let socket = SockRef::from(stream);
     // Telnet's Synch sends half of a command as urgent data; the other half alone would be junk.
     socket.set_out_of_band_inline(true)?;
+    // Else the kernel would hold megabytes for a stalled client, beyond the cap on its queue.
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_notsent_lowat(KERNEL_UNSENT_BYTES)?;
     let keepalive = TcpKeepalive::new().with_time(idle);
     socket.set_tcp_keepalive(&keepalive.with_interval(KEEPALIVE_INTERVAL))
 }

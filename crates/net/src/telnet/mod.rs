@@ -70,6 +70,8 @@ where
         protocol: Protocol::new(shared.settings.max_line_bytes.get(), &mut offers),
         early: Bytes::new(),
     };
+    // netcat shows the offers as stray marks, so the banner starts on a line of its own.
+    offers.extend_from_slice(b"\r\n");
     Connection::open(telnet, offers, peer, shared)
 }
 

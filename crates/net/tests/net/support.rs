@@ -58,7 +58,7 @@ impl Rig {
     /// A telnet client that has read the offers.
     pub async fn connect(&mut self) -> (TcpStream, SessionId) {
         let mut stream = TcpStream::connect(self.telnet).await.unwrap();
-        read_until(&mut stream, b"\xff\xfb\x46").await;
+        read_until(&mut stream, b"\xff\xfb\x46\r\n").await;
         let Event::Opened { session, .. } = self.event().await else {
             panic!("expected a new connection");
         };
