@@ -11,3 +11,6 @@ mod operating;
 mod plugins;
 mod receipts;
 mod talk;
+mod telnet;
+mod tls;
+mod web;
