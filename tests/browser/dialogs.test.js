@@ -54,7 +54,7 @@ scene("Preferences stores what `roll #set` and its kin show", async ({ join }) =
   assert.equal(await alice.find("html").evaluate((root) => getComputedStyle(root).colorScheme), "dark");
   await alice.button("Preferences").click();
   assert.deepEqual(await values(alice, "#favourite-rows input"), ["fire", "1d20+5"]);
-  assert.deepEqual(await values(alice, "#dice-rows :is(input, select):visible"), ["Seven", "List", "7,7", "Swing", "Range", "-49", "49"]);
+  assert.deepEqual(await values(alice, "#dice-rows :is(input, select):visible"), ["dSeven", "List", "7,7", "dSwing", "Range", "-49", "49"]);
   await alice.field("Faces").first().fill("9,9");
   await alice.button("Remove die").last().click();
   await alice.tab("Macros").click();

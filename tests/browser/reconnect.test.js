@@ -27,7 +27,7 @@ scene("a dropped connection resumes with its token and fills in, once", async ({
 
   const isWhole = async () => {
     await alice.shows(".is-talk p", ["Bob knocks 1", "Bob knocks 2", "Bob knocks 3"]);
-    await alice.shows(".is-roll .as-tag", ["[Roll 1]", "[Roll 2]"]);
+    await alice.shows(".is-roll .as-tag", ["[Roll 1] ", "[Roll 2] "]);
     await alice.shows(".result .number", ["Roll 2", "Roll 1"]);
     await alice.shows("#players bdi", ["Alice", "Bob"]);
   };

@@ -60,7 +60,7 @@ function edits() {
   const now = read();
   const settings = changed(opened.settings, now.settings);
   const lists = changed(opened.lists, now.lists);
-  return Object.keys(settings).length > 0 ? { ...lists, settings: { ...stored?.settings, ...settings } } : lists;
+  return Object.keys(settings).length > 0 ? { ...lists, settings } : lists;
 }
 
 /**

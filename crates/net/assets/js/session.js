@@ -15,6 +15,7 @@ import { load, store } from "./storage.js";
 
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 15_000;
+const QUIT_MS = 3000;
 const RELOAD_REPLAYS_MICROS = 12 * 3600 * 1e6;
 const REMEMBERED_MESSAGES = 2000;
 const UNREACHABLE = "The game cannot be reached. Try again in a moment.";
@@ -179,8 +180,8 @@ export function signIn(request, data, stay) {
 
 export async function signOut() {
   dropPass();
-  // QUIT ends the token on the server too.
-  await ask([{ line: "QUIT" }]);
+  // QUIT ends the token on the server too, but a dead connection must not keep the player waiting.
+  await Promise.race([ask([{ line: "QUIT" }]), new Promise((resolve) => setTimeout(resolve, QUIT_MS))]);
   hangUp();
   forget();
   enter("out");

@@ -18,9 +18,15 @@ let isScrollDue = false;
 let lastTop = 0;
 let columns = 0;
 
+/** @param {boolean} follows whether the view keeps to the newest line */
+function follow(follows) {
+  isFollowing = follows;
+  transcript.classList.toggle("is-reading", !follows);
+  if (follows) latest.hidden = true;
+}
+
 export function scrollToEnd() {
-  isFollowing = true;
-  latest.hidden = true;
+  follow(true);
   transcript.scrollTop = transcript.scrollHeight;
   lastTop = transcript.scrollTop;
 }
@@ -99,8 +105,8 @@ on("forget", () => {
 transcript.addEventListener("scroll", () => {
   const { scrollTop, scrollHeight, clientHeight } = transcript;
   // Only a move upward is the reader's: growth at the end also leaves a gap there.
-  if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) isFollowing = latest.hidden = true;
-  else if (scrollTop < lastTop && !isScrollDue) isFollowing = false;
+  if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) follow(true);
+  else if (scrollTop < lastTop) follow(false);
   lastTop = scrollTop;
 });
 

@@ -59,7 +59,7 @@ hide.checked = load("sessionStorage", "hide") === true;
 hide.addEventListener("change", () => store("sessionStorage", "hide", hide.checked));
 
 seeAll.addEventListener("change", async () => {
-  const replies = await ask([{ package: "Dice.Save", data: { settings: { ...settings, seeall: seeAll.checked } } }]);
+  const replies = await ask([{ package: "Dice.Save", data: { settings: { seeall: seeAll.checked } } }]);
   if (replies) showFaultIn(replies);
   else advise("Not connected, so See All was not changed.");
   seeAll.checked = settings?.seeall ?? false;
