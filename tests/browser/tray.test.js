@@ -10,7 +10,7 @@ scene("each common die puts its spec in the box and rolls it", async ({ game, jo
   assert.ok(await alice.button("Repeat").isDisabled());
   for (const spec of ["d4", "d6", "2d6", "3d6", "d8", "d10", "d12", "d20", "d100"]) {
     await alice.button(spec).click();
-    assert.equal(await alice.field("Equation").first().inputValue(), spec);
+    assert.equal(await alice.field("Equation").inputValue(), spec);
     await bob.sees(new RegExp(`Alice rolls ${spec}:`));
   }
   await alice.button("Repeat").click();
@@ -77,6 +77,9 @@ scene("the equation's list holds history and favourites", async ({ join }) => {
   await alice.roll("2d8");
   await alice.roll("3d4");
   await alice.shows("#entries li", ["3d4", "2d8", "1d12+3★"]);
+  await alice.button("History and favourites").click();
+  await alice.page.keyboard.press("Escape");
+  assert.ok(await alice.find("#entries").isHidden());
   await alice.button("History and favourites").click();
   await alice.page.getByRole("option", { name: "1d12+3 favourite" }).click();
   assert.equal(await equation.inputValue(), "1d12+3");

@@ -124,12 +124,18 @@ box.addEventListener("input", () => {
   clearFault();
 });
 box.addEventListener("blur", () => toggle(false));
-opener.addEventListener("click", () => toggle(list.hidden));
+opener.addEventListener("click", () => {
+  if (matchMedia("(pointer: fine)").matches) box.focus();
+  toggle(list.hidden);
+});
 // These leave the focus where it is, so a phone's keyboard neither opens nor closes.
 for (const each of [opener, list]) each.addEventListener("mousedown", (event) => event.preventDefault());
-part("table").addEventListener("pointerdown", (event) => {
-  if (!event.composedPath().some((target) => target === opener || target === list)) toggle(false);
-});
+// The table may be in a window of its own.
+for (const around of [part("table"), document.body]) {
+  around.addEventListener("pointerdown", (event) => {
+    if (!event.composedPath().some((target) => target === opener || target === list)) toggle(false);
+  });
+}
 
 on("Dice.History", (update) => {
   history = update.entries;

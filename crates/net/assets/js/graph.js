@@ -9,6 +9,7 @@ import { makeTabs } from "./tabs.js";
 
 /** @import { Graph } from "./protocol.js" */
 
+const panel = part("graph-panel");
 const pause = button("graph-pause");
 const reset = button("graph-reset");
 const step = find("graph-step", HTMLSelectElement);
@@ -48,10 +49,14 @@ function start() {
   else if (!graph) notice.textContent = "Put an equation in the box, then press Start.";
 }
 
-/** Shows the results again. The server is not kept rolling for a graph that nobody sees. */
+function pauseIfUnseen() {
+  if (panel.hidden && graph?.state === "running" && requestsOut === 0) void request({ action: "pause" });
+}
+
+/** Shows the results again. */
 export function leaveGraph() {
   selectTab("results-tab");
-  if (graph?.state === "running") void request({ action: "pause" });
+  pauseIfUnseen();
 }
 
 function show() {
@@ -86,6 +91,7 @@ on("Dice.Graph", (frame) => {
   // A frame that left before our request would undo the player's choice.
   if (requestsOut === 0) showStep(String(frame.step));
   show();
+  pauseIfUnseen();
 });
 
 on("state", () => {
