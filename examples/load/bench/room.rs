@@ -1,0 +1,186 @@
+//! Players in one room, each rolling again as soon as their own result has come.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tokio::task::JoinSet;
+
+use super::games::Game;
+use crate::figures::{self, Target, Timings};
+use crate::process::Processes;
+use crate::roller::{Kind, Roller};
+use crate::server::{Server, UNLIMITED};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new TinyMUX game to compare with
+    #[arg(long, value_name = "PORT:PID,...", value_parser = |text: &str| Game::parse(Kind::TinyMux, text))]
+    tinymux: Option<Game>,
+    /// A new Evennia game to compare with
+    #[arg(long, value_name = "PORT:PID,...", value_parser = |text: &str| Game::parse(Kind::Evennia, text))]
+    evennia: Option<Game>,
+    /// The sizes of room, smallest first
+    #[arg(long, value_delimiter = ',', default_value = "8,32")]
+    players: Vec<usize>,
+    /// The games take turns, so that all meet the same noise
+    #[arg(long, default_value_t = 3)]
+    turns: u32,
+    /// The length of one turn
+    #[arg(long, default_value_t = 2)]
+    seconds: u64,
+}
+
+/// The sum of some turns.
+#[derive(Default)]
+struct Tally {
+    timings: Timings,
+    wall: Duration,
+    server_cpu: Duration,
+    client_cpu: Duration,
+}
+
+impl Tally {
+    fn cpu_us(&self) -> f64 {
+        self.server_cpu.as_secs_f64() * 1e6 / self.timings.count() as f64
+    }
+
+    fn rate(&self) -> f64 {
+        self.timings.count() as f64 / self.wall.as_secs_f64()
+    }
+
+    fn print(&self, label: &str) {
+        let [p50, p99] = [50, 99].map(|percent| self.timings.percentile(percent));
+        let [server, client] =
+            [self.server_cpu, self.client_cpu].map(|cpu| cpu.div_duration_f64(self.wall));
+        figures::row(
+            label,
+            &[self.cpu_us(), self.rate(), p50, p99, server, client],
+        );
+    }
+}
+
+/// One game, at one size of room.
+struct Score {
+    kind: Kind,
+    players: usize,
+    ordinary: Tally,
+    quick_acks: Tally,
+}
+
+struct Room {
+    game: Game,
+    rollers: Vec<Roller>,
+}
+
+impl Room {
+    async fn fill(&mut self, players: usize) -> Result<Score> {
+        for number in self.rollers.len()..players {
+            self.rollers.push(self.game.join(number).await?);
+        }
+        self.play(Duration::from_millis(300), false, &mut Tally::default())
+            .await?;
+        Ok(Score {
+            kind: self.game.kind,
+            players,
+            ordinary: Tally::default(),
+            quick_acks: Tally::default(),
+        })
+    }
+
+    async fn play(&mut self, length: Duration, quick_acks: bool, tally: &mut Tally) -> Result<()> {
+        let (server, client) = (&self.game.processes, Processes::own());
+        let (server_before, client_before, began) = (server.cpu()?, client.cpu()?, Instant::now());
+        let mut playing = JoinSet::new();
+        for mut roller in self.rollers.drain(..) {
+            (roller.rolls_seen, roller.client.quick_acks) = (0, quick_acks);
+            playing.spawn(async move {
+                let mut timings = Timings::default();
+                while began.elapsed() < length {
+                    timings.add(roller.roll().await?);
+                }
+                anyhow::Ok((roller, timings))
+            });
+        }
+        let mut rolls = 0;
+        for played in playing.join_all().await {
+            let (roller, timings) = played?;
+            rolls += timings.count();
+            tally.timings.merge(timings);
+            self.rollers.push(roller);
+        }
+        tally.wall += began.elapsed();
+        for roller in &mut self.rollers {
+            roller.catch_up(rolls).await?;
+        }
+        tally.server_cpu += server.cpu()? - server_before;
+        tally.client_cpu += client.cpu()? - client_before;
+        Ok(())
+    }
+}
+
+pub async fn run(binary: &Path, args: Args) -> Result<()> {
+    let server = Server::start(binary, UNLIMITED)?;
+    let games = [Some(Game::dicehall(&server)), args.tinymux, args.evennia];
+    let rooms = games.into_iter().flatten().map(|game| Room {
+        game,
+        rollers: Vec::new(),
+    });
+    let mut rooms = Vec::from_iter(rooms);
+    let length = Duration::from_secs(args.seconds);
+    figures::table(&[
+        "Rolling in one room",
+        "CPU a roll, µs",
+        "Rolls a second",
+        "p50, ms",
+        "p99, ms",
+        "Server, cores",
+        "Client, cores",
+    ]);
+    let mut all_scores = Vec::new();
+    for players in args.players {
+        let mut scores = Vec::new();
+        for room in &mut rooms {
+            scores.push(room.fill(players).await?);
+        }
+        for _ in 0..args.turns {
+            for (room, score) in rooms.iter_mut().zip(&mut scores) {
+                room.play(length, false, &mut score.ordinary).await?;
+                room.play(length, true, &mut score.quick_acks).await?;
+            }
+        }
+        for (room, score) in rooms.iter().zip(&scores) {
+            let label = format!("{}, {players} players", room.game.name());
+            score.ordinary.print(&label);
+            score.quick_acks.print(&format!("{label}, quick ACKs"));
+        }
+        all_scores.push(scores);
+    }
+    if rooms.len() > 1 {
+        figures::comparisons("Measure", "Dicehall", "Peer");
+    }
+    for (ours, peers) in all_scores.iter().filter_map(|scores| scores.split_first()) {
+        peers.iter().for_each(|peer| compare(ours, peer));
+    }
+    Ok(())
+}
+
+fn compare(ours: &Score, peer: &Score) {
+    let players = ours.players;
+    if peer.kind == Kind::Evennia {
+        let measure = format!("Rolls a second beside Evennia's best, {players} players");
+        let best = peer.ordinary.rate().max(peer.quick_acks.rate());
+        Target::AtLeast(50.0).compare(&measure, ours.ordinary.rate(), best);
+        return;
+    }
+    let target = if players < 32 {
+        Target::AtMost(2.0)
+    } else {
+        Target::Below(1.0)
+    };
+    let measure = format!("CPU a roll beside TinyMUX, {players} players, quick ACKs, µs");
+    target.compare(&measure, ours.quick_acks.cpu_us(), peer.quick_acks.cpu_us());
+    let measure = format!("p99 beside TinyMUX, {players} players, ms");
+    let [ours, theirs] = [ours, peer].map(|score| score.ordinary.timings.percentile(99));
+    Target::AtMost(0.1).compare(&measure, ours, theirs);
+}

@@ -1,0 +1,55 @@
+//! What Linux has counted for some processes.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+/// The unit of times in `/proc`, whatever the kernel's own clock.
+const TICK: Duration = Duration::from_millis(10);
+
+#[derive(Clone)]
+pub struct Processes(pub Vec<u32>);
+
+impl Processes {
+    pub fn own() -> Self {
+        Self(vec![std::process::id()])
+    }
+
+    /// User and system time of all threads, living or not.
+    pub fn cpu(&self) -> Result<Duration> {
+        let ticks = self.sum("stat", |text| {
+            let mut fields = text.rsplit_once(") ")?.1.split(' ');
+            Some(fields.nth(11)?.parse::<u32>().ok()? + fields.next()?.parse::<u32>().ok()?)
+        })?;
+        Ok(TICK * ticks)
+    }
+
+    pub fn resident_kib(&self) -> Result<f64> {
+        Ok(self.sum("smaps_rollup", |text| kib(text, "Rss:"))?.into())
+    }
+
+    /// The most that has ever been resident.
+    pub fn peak_kib(&self) -> Result<f64> {
+        Ok(self.sum("status", |text| kib(text, "VmHWM:"))?.into())
+    }
+
+    fn sum(&self, file: &str, figure: impl Fn(&str) -> Option<u32>) -> Result<u32> {
+        let read = |pid| {
+            let path = format!("/proc/{pid}/{file}");
+            let text = std::fs::read_to_string(&path).ok();
+            text.as_deref()
+                .and_then(&figure)
+                .with_context(|| format!("cannot read {path}; has the server ended?"))
+        };
+        self.0.iter().map(read).sum()
+    }
+}
+
+fn kib(text: &str, label: &str) -> Option<u32> {
+    text.split_once(label)?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}

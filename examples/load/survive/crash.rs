@@ -1,0 +1,102 @@
+//! `kill -9` at random moments under load.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+
+use super::ledger::{Counts, Ledger};
+use super::witness::Witness;
+use crate::server::{Server, UNLIMITED};
+
+/// All of a game's record is checked after each kill, so it is not left to grow for ever.
+const ROUNDS_A_GAME: usize = 25;
+const NEWCOMERS: usize = 4;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// [default: 1000, or 15 with --short]
+    #[arg(long)]
+    rounds: Option<usize>,
+}
+
+pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
+    let rounds = args.rounds.unwrap_or(if short { 15 } else { 1000 });
+    let mut shown = Counts::default();
+    for first in (0..rounds).step_by(ROUNDS_A_GAME) {
+        let mut server = Server::stopped(binary, UNLIMITED, &std::env::temp_dir())?;
+        let (mut ledger, mut regulars) = (Ledger::default(), Vec::new());
+        restart(&mut server).await?;
+        for round in first..rounds.min(first + ROUNDS_A_GAME) {
+            let witnesses = play_and_kill(&mut server, round, regulars).await?;
+            // The server recovers the database itself, before anything else has opened it.
+            restart(&mut server).await?;
+            let checked = async {
+                witnesses
+                    .iter()
+                    .try_for_each(|witness| ledger.enter(witness))?;
+                ledger.audit(&mut server.database().await?).await
+            };
+            checked
+                .await
+                .with_context(|| format!("after kill {}", round + 1))?;
+            let newcomers = witnesses.into_iter().filter(|witness| witness.is_new);
+            regulars = newcomers
+                .map(|witness| witness.name)
+                .filter(|name| ledger.has_account(name))
+                .collect();
+        }
+        ledger.ask_the_game(&server).await?;
+        shown += ledger.counts();
+        if first == 0 {
+            ledger.prove_that_audits_can_fail(&mut server).await?;
+        }
+    }
+    println!("{rounds} kills lost none of the {shown} that were shown.");
+    println!("No number was used twice, and every integrity check passed.");
+    Ok(())
+}
+
+/// Now and then the start is killed too, while it makes or recovers the database.
+async fn restart(server: &mut Server) -> Result<()> {
+    if rand::random_bool(0.25) {
+        server.spawn()?;
+        sleep(Duration::from_micros(rand::random_range(0..20_000))).await;
+    }
+    server.launch()
+}
+
+async fn play_and_kill(
+    server: &mut Server,
+    round: usize,
+    regulars: Vec<String>,
+) -> Result<Vec<Witness>> {
+    let newcomers = (0..NEWCOMERS).map(|seat| (Witness::name(round * NEWCOMERS + seat), true));
+    let (port, life) = (
+        server.port,
+        Duration::from_micros(rand::random_range(0..250_000)),
+    );
+    let mut playing = JoinSet::new();
+    for (name, is_new) in newcomers.chain(regulars.into_iter().map(|name| (name, false))) {
+        // Newcomers arrive all through the round, so that some are being made as it ends.
+        let arrival = life.mul_f64(if is_new { rand::random() } else { 0.0 });
+        playing.spawn(async move {
+            sleep(arrival).await;
+            Witness::new(name, is_new)
+                .play(port, CancellationToken::new())
+                .await
+        });
+    }
+    sleep(life).await;
+    server.check_running()?;
+    server.kill();
+    let witnesses = playing.join_all().await;
+    let mut lines = witnesses.iter().flat_map(|witness| &witness.lines);
+    let refusal =
+        lines.find(|line| line.contains("not saved") || line.contains("different password"));
+    ensure!(refusal.is_none(), "a player was told {refusal:?}");
+    Ok(witnesses)
+}

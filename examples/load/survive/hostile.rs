@@ -1,0 +1,132 @@
+//! One player's worst, under the default settings, beside the delay that the others feel.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, timeout_at};
+
+use super::offences::{Offence, Offender};
+use crate::client::Client;
+use crate::figures::{self, Target, Timings};
+use crate::names::letters;
+use crate::roller::{Kind, Roller};
+use crate::server::{DEFAULTS, Server};
+
+/// The mean pause between a bystander's rolls, which keeps them within the flood limit.
+const PAUSE: Duration = Duration::from_millis(65);
+/// For the offender's last work to end, before a quiet period begins.
+const SETTLING: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// [default: all]
+    offences: Vec<Offence>,
+}
+
+struct Plan {
+    bystanders: u16,
+    /// Each is a quiet period and then a hostile one.
+    turns: u16,
+    period: Duration,
+}
+
+pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
+    let plan = if short {
+        Plan {
+            bystanders: 4,
+            turns: 1,
+            period: Duration::from_millis(500),
+        }
+    } else {
+        Plan {
+            bystanders: 16,
+            turns: 5,
+            period: Duration::from_secs(3),
+        }
+    };
+    let is_chosen =
+        |offence: &&Offence| args.offences.is_empty() || args.offences.contains(offence);
+    if !short {
+        figures::comparisons("The others' p99 during", "Hostile, ms", "Quiet, ms");
+    }
+    let mut missed = Vec::new();
+    for &offence in Offence::value_variants().iter().filter(is_chosen) {
+        let measured = measure(binary, offence, &plan).await;
+        let [quiet, hostile] = measured.with_context(|| format!("during {offence}"))?;
+        if short {
+            println!(
+                "During {offence}, the others' {} rolls all reached the room.",
+                hostile.count()
+            );
+        } else if !Target::AtMost(3.0).compare(
+            &offence.to_string(),
+            hostile.percentile(99),
+            quiet.percentile(99),
+        ) {
+            missed.push(offence);
+        }
+    }
+    ensure!(missed.is_empty(), "the others were slowed by {missed:?}");
+    Ok(())
+}
+
+async fn measure(binary: &Path, offence: Offence, plan: &Plan) -> Result<[Timings; 2]> {
+    let mut server = Server::start(binary, DEFAULTS)?;
+    let mut bystanders = Vec::new();
+    for household in 1..=plan.bystanders {
+        let name = format!("B{}", letters(household.into()));
+        let client = Client::connect_from(server.port, household).await?;
+        bystanders.push(Roller::new(
+            client.create(&name).await?,
+            Kind::Dicehall,
+            name,
+        ));
+    }
+    let (mut quiet, mut hostile) = (Timings::default(), Timings::default());
+    for turn in 0..plan.turns {
+        // A new player at a new address has every allowance in full. They share the others' room.
+        let mut offender = Offender::new(server.port, 1000 + turn).await?;
+        sleep(SETTLING).await;
+        quiet.merge(play(&mut bystanders, plan.period).await?);
+        let (played, offended) = tokio::join!(
+            play(&mut bystanders, plan.period),
+            offender.commit(offence, plan.period)
+        );
+        hostile.merge(played?);
+        offended?;
+        drop(offender);
+        server.check_running()?;
+    }
+    Ok([quiet, hostile])
+}
+
+async fn play(bystanders: &mut Vec<Roller>, period: Duration) -> Result<Timings> {
+    let (end, mut playing) = (Instant::now() + period, JoinSet::new());
+    for mut roller in bystanders.drain(..) {
+        roller.rolls_seen = 0;
+        playing.spawn(async move {
+            let mut timings = Timings::default();
+            while Instant::now() < end {
+                let due = Instant::now() + PAUSE.mul_f64(rand::random_range(0.0..2.0));
+                while let Ok(read) = timeout_at(due, roller.read()).await {
+                    read?;
+                }
+                timings.add(roller.roll().await?);
+            }
+            anyhow::Ok((roller, timings))
+        });
+    }
+    let mut all = Timings::default();
+    for played in playing.join_all().await {
+        let (roller, timings) = played?;
+        all.merge(timings);
+        bystanders.push(roller);
+    }
+    for roller in bystanders {
+        roller.catch_up(all.count()).await?;
+    }
+    Ok(all)
+}

@@ -1,0 +1,237 @@
+//! All that players were shown, to be held against the database.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::io::{Seek, SeekFrom, Write};
+use std::ops::AddAssign;
+
+use anyhow::{Context, Result, ensure};
+use sqlx::{Connection, SqliteConnection};
+
+use super::witness::Witness;
+use crate::client::Client;
+use crate::results::ResultLine;
+use crate::server::Server;
+
+/// One kind of thing that is kept.
+struct Shelf {
+    name: &'static str,
+    /// Gives a key and a value for each, as [`Ledger::enter`] makes them.
+    query: &'static str,
+    /// Spoils them all.
+    damage: &'static str,
+}
+
+const PUBLIC: usize = 0;
+const HIDDEN: usize = 1;
+const MACROS: usize = 2;
+const ACCOUNTS: usize = 3;
+const SHELVES: [Shelf; 4] = [
+    Shelf {
+        name: "public rolls",
+        query: "SELECT '' || number, name || ' ' || dice || ' = ' || outcome
+                FROM rolls JOIN players ON id = player",
+        damage: "UPDATE rolls SET outcome = outcome + 1",
+    },
+    Shelf {
+        name: "hidden rolls",
+        query: "SELECT name || '/' || seen.number, dice || ' = ' || outcome
+                FROM hidden_views seen JOIN players ON id = viewer
+                JOIN hidden_rolls made ON made.player = roller AND made.number = roll",
+        damage: "DELETE FROM hidden_rolls",
+    },
+    Shelf {
+        name: "macros",
+        query: "SELECT players.name || '/' || definitions.name, body FROM definitions JOIN players ON id = owner",
+        damage: "DELETE FROM definitions",
+    },
+    Shelf {
+        name: "accounts",
+        query: "SELECT name, '' FROM players WHERE password_hash != ''",
+        damage: "UPDATE players SET password_hash = ''",
+    },
+];
+
+#[derive(Default)]
+pub struct Ledger([BTreeMap<String, String>; 4]);
+
+impl Ledger {
+    pub fn enter(&mut self, witness: &Witness) -> Result<()> {
+        let me = &witness.name;
+        for line in &witness.lines {
+            if let Some(result) = ResultLine::parse(line) {
+                let (number, outcome) = (result.number, result.outcome());
+                if result.is_hidden {
+                    self.note(HIDDEN, format!("{me}/{number}"), outcome)?;
+                } else {
+                    self.note(
+                        PUBLIC,
+                        number.to_string(),
+                        &format!("{} {outcome}", result.roller),
+                    )?;
+                }
+            } else if line.starts_with("Defined ") {
+                let sent = witness.macros.iter().find(|(name, _)| line.contains(name));
+                let (name, body) = sent.with_context(|| format!("{me} never asked for: {line}"))?;
+                self.note(MACROS, format!("{me}/{name}"), body)?;
+            } else if line.starts_with("Welcome, ") || line.starts_with("Welcome back, ") {
+                self.note(ACCOUNTS, me.clone(), "")?;
+            } else if let Some(other) = line.strip_suffix(" has connected.") {
+                self.note(ACCOUNTS, other.to_owned(), "")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, shelf: usize, key: String, value: &str) -> Result<()> {
+        let earlier = self.0[shelf]
+            .entry(key.clone())
+            .or_insert_with(|| value.to_owned());
+        let kind = SHELVES[shelf].name;
+        ensure!(
+            earlier == value,
+            "among {kind}, {key} was used twice: for {earlier}, and for {value}"
+        );
+        Ok(())
+    }
+
+    pub fn has_account(&self, name: &str) -> bool {
+        self.0[ACCOUNTS].contains_key(name)
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts(self.0.each_ref().map(BTreeMap::len))
+    }
+
+    /// Checks that the database is sound, and has all that was shown, as it was shown.
+    pub async fn audit(&self, database: &mut SqliteConnection) -> Result<()> {
+        let verdict: String = sqlx::query_scalar("PRAGMA integrity_check")
+            .fetch_one(&mut *database)
+            .await?;
+        ensure!(verdict == "ok", "the database is corrupt: {verdict}");
+        for (shelf, shown) in SHELVES.iter().zip(&self.0) {
+            let kept = shelf.read(database).await?;
+            for (key, value) in shown {
+                let (kind, kept) = (shelf.name, kept.get(key));
+                ensure!(
+                    kept == Some(value),
+                    "among {kind}, {key} was shown as {value:?} and is kept as {kept:?}"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// For when no connection was cut: then whatever was not confirmed was refused.
+    pub async fn check_nothing_more_is_kept(&self, database: &mut SqliteConnection) -> Result<()> {
+        for (shelf, shown) in SHELVES.iter().zip(&self.0) {
+            for (key, value) in shelf.read(database).await? {
+                let is_known = shown.contains_key(&key);
+                let is_a_witnesses = [&key, &value]
+                    .iter()
+                    .any(|text| text.starts_with(Witness::INITIAL));
+                ensure!(
+                    is_known || !is_a_witnesses,
+                    "among {}, {key} is kept but was never shown",
+                    shelf.name
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks through the game itself that each account opens, with its macros and last hidden roll.
+    pub async fn ask_the_game(&self, server: &Server) -> Result<()> {
+        for name in self.0[ACCOUNTS].keys() {
+            let mut player = Client::connect(server.port).await?.log_in(name).await?;
+            let (prefix, macros) = (format!("{name}/"), player.ask("roll #list").await?);
+            let theirs = |shelf: usize| {
+                let all = self.0[shelf].iter();
+                BTreeSet::from_iter(
+                    all.filter_map(|(key, value)| Some((key.strip_prefix(&prefix)?, value))),
+                )
+            };
+            for (word, body) in theirs(MACROS) {
+                let is_listed = macros
+                    .lines()
+                    .any(|line| line.contains(word) && line.contains(body));
+                ensure!(is_listed, "{name} has lost the macro {word}");
+            }
+            if let Some((number, outcome)) = theirs(HIDDEN).last() {
+                player
+                    .expect_of(&format!("roll #show:h{number}"), outcome)
+                    .await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Damages the database in each way that an audit should notice. It ruins the game.
+    pub async fn prove_that_audits_can_fail(&self, server: &mut Server) -> Result<()> {
+        server.kill();
+        let mut database = server.database().await?;
+        for (shelf, shown) in SHELVES.iter().zip(&self.0) {
+            ensure!(
+                !shown.is_empty(),
+                "no {} were shown, so nothing was checked",
+                shelf.name
+            );
+            let mut damaged = database.begin().await?;
+            sqlx::query(shelf.damage).execute(&mut *damaged).await?;
+            let complaint = self
+                .audit(&mut damaged)
+                .await
+                .err()
+                .map(|error| error.to_string());
+            ensure!(
+                complaint.is_some_and(|text| text.contains(shelf.name)),
+                "damaged {} went unnoticed",
+                shelf.name
+            );
+            damaged.rollback().await?;
+        }
+        // No query of the audit reads this table, so only the integrity check can notice.
+        let page = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'exits'";
+        let offset: u64 = sqlx::query_scalar(page).fetch_one(&mut database).await?;
+        database.close().await?;
+        let mut file = std::fs::File::options()
+            .write(true)
+            .open(server.path("dicehall.db"))?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.write_all(&[0xff; 64])?;
+        ensure!(
+            self.audit(&mut server.database().await?).await.is_err(),
+            "a damaged page went unnoticed"
+        );
+        println!("The audit noticed each of five kinds of damage that were done on purpose.");
+        Ok(())
+    }
+}
+
+impl Shelf {
+    async fn read(&self, database: &mut SqliteConnection) -> Result<BTreeMap<String, String>> {
+        let rows = sqlx::query_as(self.query).fetch_all(database).await?;
+        Ok(rows.into_iter().collect())
+    }
+}
+
+#[derive(Default)]
+pub struct Counts([usize; 4]);
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        for (count, more) in self.0.iter_mut().zip(other.0) {
+            *count += more;
+        }
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [public, hidden, macros, accounts] = self.0;
+        write!(
+            out,
+            "{public} public rolls, {hidden} hidden rolls, {macros} macros and {accounts} accounts"
+        )
+    }
+}
