@@ -30,6 +30,12 @@ pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
         let mut server = Server::stopped(binary, UNLIMITED, &std::env::temp_dir())?;
         let (mut ledger, mut regulars) = (Ledger::default(), Vec::new());
         restart(&mut server).await?;
+        // One who plays undisturbed, so that there is something of each kind to lose on any machine.
+        let founder = Witness {
+            turns: 80,
+            ..Witness::new(Witness::name(rounds * NEWCOMERS), true)
+        };
+        ledger.enter(&founder.play(server.port, CancellationToken::new()).await)?;
         for round in first..rounds.min(first + ROUNDS_A_GAME) {
             let witnesses = play_and_kill(&mut server, round, regulars).await?;
             // The server recovers the database itself, before anything else has opened it.

@@ -27,6 +27,7 @@ pub struct Args {
 }
 
 struct Plan {
+    settings: &'static str,
     bystanders: u16,
     /// Each is a quiet period and then a hostile one.
     turns: u16,
@@ -36,12 +37,15 @@ struct Plan {
 pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
     let plan = if short {
         Plan {
+            // A debug build would take minutes over the usual budget.
+            settings: "roll.odds_steps = 5000000",
             bystanders: 4,
             turns: 1,
             period: Duration::from_millis(500),
         }
     } else {
         Plan {
+            settings: DEFAULTS,
             bystanders: 16,
             turns: 5,
             period: Duration::from_secs(3),
@@ -74,7 +78,7 @@ pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
 }
 
 async fn measure(binary: &Path, offence: Offence, plan: &Plan) -> Result<[Timings; 2]> {
-    let mut server = Server::start(binary, DEFAULTS)?;
+    let mut server = Server::start(binary, plan.settings)?;
     let mut bystanders = Vec::new();
     for household in 1..=plan.bystanders {
         let name = format!("B{}", letters(household.into()));

@@ -19,6 +19,8 @@ pub struct Witness {
     /// The names and bodies that were sent, whether or not they were confirmed.
     pub macros: Vec<(String, String)>,
     pub lines: Vec<String>,
+    /// How many more times it will send a few commands.
+    pub turns: u32,
 }
 
 impl Witness {
@@ -35,6 +37,7 @@ impl Witness {
             is_new,
             macros: Vec::new(),
             lines: Vec::new(),
+            turns: 1_000_000,
         }
     }
 
@@ -50,7 +53,8 @@ impl Witness {
         let (mut client, began) = (Client::connect(port).await?, Instant::now());
         let door = if self.is_new { "create" } else { "connect" };
         let mut commands = vec![format!("{door} {} {PASSWORD}", self.name)];
-        while !stop.is_cancelled() && began.elapsed() < 5 * PATIENCE {
+        while self.turns > 0 && !stop.is_cancelled() && began.elapsed() < 5 * PATIENCE {
+            self.turns -= 1;
             client
                 .send(&format!("{}\r\n{END}", commands.join("\r\n")))
                 .await?;
