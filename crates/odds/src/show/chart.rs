@@ -157,7 +157,7 @@ impl Rows {
         rows.map(|((bin, chance), at_least)| {
             let [label, chance, at_least] =
                 [&bin.label, chance, at_least].map(|s| text::in_words(s));
-            format!("Total {label} has a chance of {chance}, and at least that, {at_least}.")
+            format!("The chance of {label} is {chance}, and of at least that, {at_least}.")
         })
     }
 }

@@ -68,8 +68,8 @@ fn a_screen_reader_gets_sentences() {
     let wanted = [
         "Odds of 1d2:",
         "Mean 1.5, deviation 0.5, lowest 1, highest 2, median 1.",
-        "Total 1 has a chance of 50%, and at least that, 100%.",
-        "Total 2 has a chance of 50%, and at least that, 50%.",
+        "The chance of 1 is 50%, and of at least that, 100%.",
+        "The chance of 2 is 50%, and of at least that, 50%.",
     ];
     assert_eq!(lines(&["1d2"], &READER), wanted);
     let frame = rolled("1d1", 3).short_frame(&READER).concat();
@@ -207,4 +207,22 @@ fn an_empty_histogram_shows_only_the_curve() {
         data["bins"][1],
         serde_json::json!({"label": "3", "count": 0, "expected": 0.5})
     );
+}
+
+#[test]
+fn totals_at_the_ends_of_the_number_range_are_binned_in_order() {
+    for text in [
+        "(d99-50)*188232082384791343",
+        "9223372036854775700+d100",
+        "d100/92233720368547758",
+        "1000000000000000+1/d100",
+        "[d100/7,9223372036854775807,-9223372036854775807]",
+    ] {
+        let data = rolled(text, 2000).data();
+        assert!(data.bins.len() > 1, "{text}");
+        for bin in &data.bins {
+            assert!((bin.count as f64 / 2000.0 - bin.expected).abs() < 0.04, "{text}");
+        }
+        assert!(lines(&[text, "d6"], &ASCII).len() > 3);
+    }
 }

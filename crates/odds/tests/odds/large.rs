@@ -2,7 +2,7 @@
 
 use dicehall_odds::Method;
 
-use crate::support::{fractions, odds_of};
+use crate::support::{fractions, odds_of, try_spec};
 
 /// `*1` hides a sum's dice from the sum around it, and a group of two hides that they are alike.
 #[test]
@@ -86,5 +86,15 @@ fn kept_and_dropped_explosions_add_up_to_the_whole() {
         let kept = odds_of(&format!("{pool}kh3")).mean();
         let dropped = odds_of(&format!("{pool}dh3")).mean();
         assert!((kept + dropped - mean).abs() < 1e-9, "{pool}");
+    }
+}
+
+#[test]
+fn the_deepest_specs_fit_a_workers_stack() {
+    for (open, close) in [("abs(1*", ")"), ("[", ",1]"), ("{", "+1}kh1"), ("(", ")d1")] {
+        let nested = |depth| format!("{}d2{}", open.repeat(depth), close.repeat(depth));
+        let deepest = (30..=64).rev().map(nested).find(|text| try_spec(text).is_ok());
+        let odds = odds_of(&deepest.unwrap());
+        assert_eq!((odds.method(), odds.highest()), (Method::Exact, 2.into()));
     }
 }
