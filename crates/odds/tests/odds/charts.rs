@@ -221,7 +221,10 @@ fn totals_at_the_ends_of_the_number_range_are_binned_in_order() {
         let data = rolled(text, 2000).data();
         assert!(data.bins.len() > 1, "{text}");
         for bin in &data.bins {
-            assert!((bin.count as f64 / 2000.0 - bin.expected).abs() < 0.04, "{text}");
+            assert!(
+                (bin.count as f64 / 2000.0 - bin.expected).abs() < 0.04,
+                "{text}"
+            );
         }
         assert!(lines(&[text, "d6"], &ASCII).len() > 3);
     }

@@ -93,7 +93,10 @@ fn kept_and_dropped_explosions_add_up_to_the_whole() {
 fn the_deepest_specs_fit_a_workers_stack() {
     for (open, close) in [("abs(1*", ")"), ("[", ",1]"), ("{", "+1}kh1"), ("(", ")d1")] {
         let nested = |depth| format!("{}d2{}", open.repeat(depth), close.repeat(depth));
-        let deepest = (30..=64).rev().map(nested).find(|text| try_spec(text).is_ok());
+        let deepest = (30..=64)
+            .rev()
+            .map(nested)
+            .find(|text| try_spec(text).is_ok());
         let odds = odds_of(&deepest.unwrap());
         assert_eq!((odds.method(), odds.highest()), (Method::Exact, 2.into()));
     }
