@@ -88,6 +88,21 @@ impl Client {
         self.heard()
     }
 
+    /// As [`Client::ask`], and whether it was refused. That shows as a red line, so colour must be on.
+    #[track_caller]
+    pub fn try_command(&mut self, line: &str) -> (String, bool) {
+        let answer = self.ask(line);
+        let was_refused = answer.lines().any(|line| line.starts_with("\x1b[31m"));
+        let mut pieces = answer.split('\x1b');
+        let first = pieces.next().into_iter();
+        (
+            first
+                .chain(pieces.map(|piece| piece.split_once('m').unwrap().1))
+                .collect(),
+            was_refused,
+        )
+    }
+
     /// Waits for the server to hang up, and gives what came before.
     #[track_caller]
     pub fn until_closed(&mut self) -> String {

@@ -20,3 +20,21 @@ pub fn lacks(text: &str, unwanted: &str) {
         "did not want {unwanted:?} in:\n{text}"
     );
 }
+
+/// The commands and the topics that `help` lists for this player.
+pub fn help_subjects(player: &mut Client) -> (Vec<String>, Vec<String>) {
+    let (mut commands, mut topics) = (Vec::new(), Vec::new());
+    for (heading, names) in player
+        .ask("help")
+        .lines()
+        .filter_map(|line| line.split_once(": "))
+    {
+        let list = if heading == "Topics" {
+            &mut topics
+        } else {
+            &mut commands
+        };
+        list.extend(names.split(", ").map(str::to_owned));
+    }
+    (commands, topics)
+}
