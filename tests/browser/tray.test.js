@@ -110,6 +110,9 @@ scene("an error is shown at its place in the equation", async ({ join }) => {
   await alice.sees(/1\/0/);
   assert.deepEqual(await alice.texts("#fault"), [""]);
   assert.equal(await alice.find(".result").count(), 1);
+
+  await alice.roll("2(2d6)");
+  await alice.shows("#fault .advice", /to multiply/);
 });
 
 scene("the graph grows over the exact curve, with Pause, Reset and Increment", async ({ game, join }) => {

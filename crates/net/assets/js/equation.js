@@ -70,12 +70,12 @@ export function clearFault() {
 
 /** @param {string} text */
 export function advise(text) {
-  fault.replaceChildren(html("p", {}, text));
+  fault.replaceChildren(html("p", { class: "advice" }, text));
 }
 
 /** @param {Fault} error */
 function showFault({ message, text, start = 0, end = start }) {
-  advise(message);
+  fault.replaceChildren(html("p", {}, message));
   box.ariaInvalid = "true";
   if (typeof text !== "string") return;
   // The server counts characters, and a string counts UTF-16 units.

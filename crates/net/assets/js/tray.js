@@ -5,6 +5,7 @@ import { button, input, makeButton, onSubmit, part, refill } from "./dom.js";
 import { advise, box, clearFault, setEquation, showFaultIn } from "./equation.js";
 import { on } from "./events.js";
 import { leaveGraph } from "./graph.js";
+import { textOf } from "./link.js";
 import { submit } from "./outbox.js";
 import { ask, isOnline } from "./session.js";
 import { load, store } from "./storage.js";
@@ -30,7 +31,10 @@ async function roll(spec) {
   const replies = await submit([`roll ${hide.checked ? "#hide " : ""}${spec}`]);
   if (turn !== rollsSent) return;
   clearFault();
-  if (replies) showFaultIn(replies);
+  if (!replies || showFaultIn(replies)) return;
+  // A note says how the equation was read, and the transcript may be out of sight.
+  const notes = replies.filter(({ kind }) => kind === "info").map(textOf).filter((text) => text.startsWith("Note: "));
+  if (notes.length > 0) advise(notes.join("\n"));
 }
 
 /** @param {string} spec */
