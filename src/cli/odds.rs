@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 /// How charts are drawn.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Look {
     /// Draw with ASCII only
     #[arg(long)]

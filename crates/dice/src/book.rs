@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
+pub use crate::definition::Macro;
 use crate::error::{Error, ErrorKind, Limit, Result, Span};
-use crate::lex::{Kind, Lexer, Token};
 use crate::limits::Limits;
 use crate::number::Number;
 use crate::parse::{check_macro, names_used, parse_faces};
@@ -12,7 +12,7 @@ use crate::text::{
     MAX_NAME_BYTES, MAX_NAME_CHARS, folded, is_digit_name, is_word, name_key, nearest, printable,
     quoted,
 };
-use crate::tree::{Comparison, Die, Run};
+use crate::tree::{Die, Run};
 
 /// The body of the built-in macro `d`, for listing it.
 pub const D_BODY: &str = "@[1_>]";
@@ -21,95 +21,6 @@ const USUAL_DIE: &str = "d6";
 
 static FUDGE: LazyLock<Option<Die>> =
     LazyLock::new(|| Die::build(Some("F".into()), [Run::between(-Number::ONE, Number::ONE)]).ok());
-
-/// A name, and the text that it stands for.
-#[derive(Debug)]
-pub struct Macro {
-    name: String,
-    body: String,
-    folded: String,
-    /// The kind and the bytes of the first two tokens, which each use looks at.
-    opening: [(Kind, Span); 2],
-    ends_with_operator: bool,
-    ends_with_d: bool,
-    may_pull: bool,
-}
-
-impl Macro {
-    fn new(name: &str, body: &str) -> Self {
-        let body = printable(body).trim().to_owned();
-        let folded = folded(&body).into_owned();
-        let mut lexer = Lexer::new(&folded, &folded);
-        let tokens: Vec<Token> =
-            std::iter::from_fn(|| Some(lexer.token()).filter(|token| token.kind != Kind::End))
-                .collect();
-        let opening = [0, 1].map(|index| {
-            tokens
-                .get(index)
-                .map_or((Kind::End, Span::default()), |token| {
-                    (token.kind, token.span)
-                })
-        });
-        let ends_with_operator = tokens.last().is_some_and(|last| match last.kind {
-            Kind::Compare(comparison) => comparison != Comparison::Above,
-            Kind::Plus | Kind::Minus | Kind::Operator(_) | Kind::Range | Kind::At => true,
-            _ => last.is_word("x") || last.is_word("vs"),
-        });
-        let ends_with_d = tokens.last().is_some_and(|last| last.is_word("d"));
-        let after = tokens.iter().skip(1).map(Some).chain([None]);
-        let may_pull = tokens.iter().zip(after).any(|(token, next)| {
-            matches!(token.kind, Kind::Pull(_))
-                || token.text == ">" && !next.is_some_and(Token::is_number)
-        });
-        Self {
-            name: name.to_owned(),
-            body,
-            folded,
-            opening,
-            ends_with_operator,
-            ends_with_d,
-            may_pull,
-        }
-    }
-
-    /// The name, as it was typed when defined.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub fn body(&self) -> &str {
-        &self.body
-    }
-
-    pub(crate) fn folded(&self) -> &str {
-        &self.folded
-    }
-
-    pub(crate) fn first_tokens(&self) -> [Token<'_>; 2] {
-        self.opening.map(|(kind, span)| {
-            let text = self.folded.get(span.range()).unwrap_or_default();
-            Token {
-                kind,
-                text,
-                span,
-                gap: Default::default(),
-                frame: 0,
-            }
-        })
-    }
-
-    pub(crate) fn ends_with_operator(&self) -> bool {
-        self.ends_with_operator
-    }
-
-    pub(crate) fn ends_with_d(&self) -> bool {
-        self.ends_with_d
-    }
-
-    pub(crate) fn may_pull(&self) -> bool {
-        self.may_pull
-    }
-}
 
 /// A die with a name.
 #[derive(Debug)]
@@ -222,7 +133,7 @@ impl Book {
         }
         check_length(body, limits)?;
         let definition = Macro::new(&name, body);
-        if definition.opening[0].0 == Kind::End {
+        if definition.is_empty() {
             return Err(refusal(format!(
                 "the macro {} needs a body, as in `{name}=1d4+1`",
                 quoted(&name)
@@ -245,7 +156,7 @@ impl Book {
     }
 
     fn insert(&mut self, definition: Macro) -> Option<Arc<Macro>> {
-        let key = name_key(&definition.name).into_owned();
+        let key = name_key(definition.name()).into_owned();
         Arc::make_mut(&mut self.own)
             .macros
             .insert(key, Arc::new(definition))
@@ -290,7 +201,7 @@ impl Book {
     fn users(&self, name: &str, used: impl Fn(&Macro) -> Vec<String>) -> Vec<&str> {
         let key = name_key(name);
         let uses = |definition: &&Macro| {
-            name_key(&definition.folded).contains(&*key)
+            name_key(definition.folded()).contains(&*key)
                 && used(definition).iter().any(|name| name_key(name) == key)
         };
         self.macros().filter(uses).map(Macro::name).collect()
@@ -466,7 +377,7 @@ impl Book {
         let layers = || std::iter::once(&self.own).chain(&self.game);
         let macros = layers()
             .flat_map(|layer| layer.macros.values())
-            .map(|definition| definition.name.clone());
+            .map(|definition| definition.name().to_owned());
         let dice = layers()
             .flat_map(|layer| layer.dice.values())
             .map(|custom| format!("d{}", custom.name()));

@@ -75,12 +75,15 @@
 //! budget, and call [`Roller::admit`] first. [`MacroList`] reads and writes exported macros.
 
 mod book;
+mod definition;
 mod die;
 mod error;
 mod explain;
+mod interval;
 mod lex;
 mod limits;
 mod list;
+mod marks;
 mod measure;
 mod node;
 mod number;

@@ -1,10 +1,9 @@
 //! Bounds on a tree's values and on the work of rolling it, found without rolling.
 
+use crate::interval::{Interval, LARGEST, called, joined, product};
 use crate::number::Number;
-use crate::tree::{Count, Die, Explosion, Faces, Function, Modifier, Node, Operator, Pool, Run};
+use crate::tree::{Count, Die, Explosion, Faces, Modifier, Node, Pool, Run};
 
-/// No number is larger than this, and holding bounds to it keeps them finite.
-const LARGEST: f64 = 1e19;
 /// A chain runs this many times its mean length less than once in 10^12 tries.
 const LUCK: f64 = 30.0;
 /// Looking at a node takes about as long as rolling this many plain dice.
@@ -69,53 +68,6 @@ pub(crate) fn widest_die(faces: &Faces, held: &[(usize, Node)]) -> Option<Die> {
     let each = measurer.faces(faces).each;
     let end = |value: f64| Number::clamped(value as i64);
     Die::from_runs([Run::between(end(each.low.floor()), end(each.high.ceil()))]).ok()
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Interval {
-    low: f64,
-    high: f64,
-}
-
-impl Interval {
-    const ANY: Self = Self {
-        low: -LARGEST,
-        high: LARGEST,
-    };
-
-    fn between(a: f64, b: f64) -> Self {
-        Self {
-            low: a.min(b).clamp(-LARGEST, LARGEST),
-            high: a.max(b).clamp(-LARGEST, LARGEST),
-        }
-    }
-
-    fn just(value: f64) -> Self {
-        Self::between(value, value)
-    }
-
-    fn map(self, change: impl Fn(f64) -> f64) -> Self {
-        Self::between(change(self.low), change(self.high))
-    }
-
-    fn or(self, other: Self) -> Self {
-        Self::between(self.low.min(other.low), self.high.max(other.high))
-    }
-
-    /// For a function that is monotonic in each argument.
-    fn with(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
-        self.map(|a| combine(a, other.low))
-            .or(self.map(|a| combine(a, other.high)))
-    }
-
-    /// Makes room for the rounding of floats, before a step that would magnify it.
-    fn rounded(self, round: impl Fn(f64) -> f64) -> Self {
-        let slack = |value: f64| if value.fract() == 0.0 { 0.0 } else { 1e-9 };
-        Self::between(
-            round(self.low - slack(self.low)),
-            round(self.high + slack(self.high)),
-        )
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -428,34 +380,6 @@ fn modified(mut size: Size, mut live: Interval, modifiers: &[Modifier], die: Opt
         items: live.high,
         work: (size.work + work).min(LARGEST),
         ..size
-    }
-}
-
-fn product(operator: Operator, a: Interval, b: Interval) -> Interval {
-    match operator {
-        Operator::Times => a.with(b, |a, b| a * b),
-        _ if b.low <= 0.0 && b.high >= 0.0 => Interval::ANY,
-        Operator::Over => a.with(b, |a, b| a / b),
-        Operator::OverCut => a.with(b, |a, b| a / b).rounded(f64::trunc),
-    }
-}
-
-fn joined(left: Interval, right: Interval) -> Interval {
-    let shift = |digits: f64| 10_f64.powf(digits.max(1.0).log10().floor() + 1.0);
-    let join = |left: f64, right: f64| left.max(0.0) * shift(right) + right.max(0.0);
-    Interval::between(join(left.low, right.low), join(left.high, right.high))
-}
-
-fn called(function: Function, value: Interval) -> Interval {
-    match function {
-        Function::Abs if value.low < 0.0 && value.high > 0.0 => {
-            value.map(f64::abs).or(Interval::just(0.0))
-        }
-        Function::Abs => value.map(f64::abs),
-        Function::Sign => Interval::between(-1.0, 1.0),
-        Function::Floor => value.rounded(f64::floor),
-        Function::Ceil => value.rounded(f64::ceil),
-        Function::Round => value.map(|value| value + 0.5).rounded(f64::floor),
     }
 }
 

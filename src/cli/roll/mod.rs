@@ -44,7 +44,7 @@ pub fn run(args: &Args, config: &Config) -> Result<ExitCode> {
 fn start(args: &Args, config: &Config) -> Result<ExitCode> {
     let mut dice = Dice::load(config, &args.definitions)?;
     dice.see_all |= args.all;
-    let mut session = Session::new(dice, args);
+    let mut session = Session::new(dice, args, config);
     if !args.specs.is_empty() {
         session.line(&args.specs.join(" "))?;
         return if session.is_importing() {

@@ -4,9 +4,9 @@ use dicehall_dice::{LineOption, split_options};
 
 use crate::cli::Refusal;
 
-const OPTIONS: [&str; 14] = [
+const OPTIONS: [&str; 15] = [
     "again", "all", "define", "delete", "dice", "die", "export", "help", "history", "import",
-    "list", "repeat", "set", "spec",
+    "list", "odds", "repeat", "set", "spec",
 ];
 const GAME_OPTIONS: [&str; 10] = [
     "fav", "gm", "hide", "log", "reveal", "show", "stats", "to", "unfav", "user",
@@ -16,6 +16,7 @@ const GAME_OPTIONS: [&str; 10] = [
 pub enum Action {
     Roll,
     Explain,
+    Odds,
     Again(u64),
     History,
     Help,
@@ -70,7 +71,10 @@ impl Request {
             }
         }
         match chosen {
-            Some(name) if request.action != Action::Explain && !request.text.is_empty() => {
+            Some(name)
+                if !matches!(request.action, Action::Explain | Action::Odds)
+                    && !request.text.is_empty() =>
+            {
                 Err(Refusal(format!(
                     "`#{name}` takes no spec, so `{}` is left over",
                     request.text
@@ -85,6 +89,7 @@ fn action(option: &LineOption) -> Result<Action, Refusal> {
     let name = option.name.as_str();
     Ok(match (name, option.value.clone()) {
         ("spec", None) => Action::Explain,
+        ("odds", None) => Action::Odds,
         ("again", None) => Action::Again(1),
         ("again", Some(_)) => Action::Again(number(option)?),
         ("history", None) => Action::History,
@@ -106,9 +111,7 @@ fn action(option: &LineOption) -> Result<Action, Refusal> {
         _ if GAME_OPTIONS.contains(&name) => {
             return Err(Refusal(format!("`#{name}` works only in the game")));
         }
-        ("odds" | "graph", _) => {
-            return Err(Refusal(format!("use `dicehall {name} SPEC` for that")));
-        }
+        ("graph", _) => return Err(Refusal("use `dicehall graph SPEC` for that".into())),
         _ => {
             let near = dicehall_world::words::did_you_mean(name, OPTIONS);
             return Err(Refusal(format!(

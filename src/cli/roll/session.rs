@@ -13,12 +13,14 @@ use super::progress::Progress;
 use super::request::{Action, Request};
 use super::{Args, library};
 use crate::cli::dice::{Dice, MAX_LIST_BYTES};
-use crate::cli::{Refusal, warn};
+use crate::cli::{Refusal, odds, warn};
+use crate::config::Config;
 
 const HELP: &str = include_str!("help.txt");
 const HISTORY_SIZE: usize = 20;
 
-pub struct Session {
+pub struct Session<'a> {
+    config: &'a Config,
     dice: Dice,
     rng: StdRng,
     times: u64,
@@ -30,9 +32,10 @@ pub struct Session {
     import: Option<Option<String>>,
 }
 
-impl Session {
-    pub fn new(dice: Dice, args: &Args) -> Self {
+impl<'a> Session<'a> {
+    pub fn new(dice: Dice, args: &Args, config: &'a Config) -> Self {
         Self {
+            config,
             dice,
             rng: args.seed.map_or_else(rand::make_rng, StdRng::seed_from_u64),
             times: args.times,
@@ -81,6 +84,7 @@ impl Session {
             Action::Again(number) => self.again(*number, &request),
             Action::Explain if request.text.is_empty() => self.say(dicehall_dice::GUIDE.lines()),
             Action::Explain => self.explain(&request.text),
+            Action::Odds => self.odds(&request.text),
             Action::Help => self.say(HELP.lines()),
             Action::History => {
                 let lines: Vec<String> = self
@@ -107,7 +111,7 @@ impl Session {
     }
 
     /// Lines pasted from the game start with its command.
-    fn without_verb<'a>(&self, line: &'a str) -> &'a str {
+    fn without_verb<'l>(&self, line: &'l str) -> &'l str {
         match line.split_once(char::is_whitespace) {
             Some((verb, rest)) if self.is_word(verb, &["roll", "+roll", "/roll", "/r"]) => {
                 rest.trim_start()
@@ -135,6 +139,17 @@ impl Session {
             self.say(spec.notes().iter().map(|note| format!("note: {note}")))?;
         }
         Ok(())
+    }
+
+    fn odds(&mut self, text: &str) -> Result<()> {
+        let specs = self.dice.parse(text)?;
+        let answers = odds::work_out(&specs, text, &self.dice, self.config)?;
+        odds::give_notes(&specs);
+        let named: Vec<_> = specs.iter().map(Spec::source).zip(&answers).collect();
+        self.say(dicehall_odds::chart(
+            &named,
+            &odds::Look::default().screen(),
+        ))
     }
 
     fn again(&mut self, number: u64, asked: &Request) -> Result<()> {

@@ -92,7 +92,8 @@ impl Parser<'_> {
             Kind::Held(id) => self.held.get(id as usize).copied().flatten(),
             _ => None,
         };
-        let goes_on = matches!(after.kind, Kind::Range | Kind::At)
+        let goes_on = after.kind == Kind::Range
+            || after.kind == Kind::At && !after.gap.parts()
             || after.gap.touches() && after.is_paren()
             || after.gap.touches()
                 && self.die_at(place + 1).is_some()

@@ -22,8 +22,11 @@ pub(super) enum Head {
     Operator,
     /// `!`, `>=8`
     Symbol,
-    /// `kh1`. Away from a pool, `f20` or `max(1,2)` means something else.
-    Letters,
+    /// `kh1`. Away from a pool, `f20` is `also_macro`.
+    Letters {
+        failure: bool,
+        also_macro: bool,
+    },
     /// `@[…]`, `d8`
     Dice,
     Sign,
@@ -37,6 +40,10 @@ impl<'a> Parser<'a> {
     pub(super) fn head(&self, mut definition: &'a Macro) -> Head {
         for _ in 0..self.limits.depth() {
             let [first, second] = definition.first_tokens();
+            let letters = || Head::Letters {
+                failure: first.is_word("f"),
+                also_macro: self.book.find_macro(first.text).is_some(),
+            };
             return match first.kind {
                 Kind::Operator(_) | Kind::Range => Head::Operator,
                 Kind::Compare(Comparison::Above) => Head::Value,
@@ -44,7 +51,7 @@ impl<'a> Parser<'a> {
                 Kind::At => Head::Dice,
                 Kind::Plus | Kind::Minus => Head::Sign,
                 Kind::Word if modifier_named(first.text).is_some() && !second.is_paren() => {
-                    Head::Letters
+                    letters()
                 }
                 Kind::Word => match self.meaning(first.text, &second) {
                     Meaning::Macro(inner) => {
@@ -57,7 +64,7 @@ impl<'a> Parser<'a> {
                         if leading_modifier(first.text).is_some()
                             && self.only_modifiers(first.text, &second) =>
                     {
-                        Head::Letters
+                        letters()
                     }
                     _ => Head::Value,
                 },
@@ -77,9 +84,11 @@ impl<'a> Parser<'a> {
     pub(super) fn continues_term(&self, definition: &'a Macro, before: Shape, gap: Gap) -> bool {
         match self.head(definition) {
             Head::Operator | Head::Symbol => true,
-            Head::Letters => {
-                let [first, _] = definition.first_tokens();
-                let rolls_alone = gap.space && self.book.find_macro(first.text).is_some();
+            Head::Letters {
+                failure,
+                also_macro,
+            } => {
+                let rolls_alone = gap.space && also_macro && !(failure && self.scope.compared);
                 before.takes_modifiers() && !gap.parts() && !rolls_alone
             }
             Head::Dice => gap.touches(),

@@ -60,11 +60,12 @@ impl<'a> Parser<'a> {
         }
         if word.gap.space {
             let compares = name.needs_number() && matches!(next.kind, Kind::Compare(_));
+            let touches = next.gap.touches() && (next.is_number() || compares || next.is_paren());
             let has_number =
-                next.gap.touches() && (next.is_number() || compares || next.is_paren());
+                touches || !matches!(name, Name::Sort(_)) && self.lone_number_at(place + 1);
             let other_meaning = match self.meaning_at(place) {
                 Meaning::Call(_) => true,
-                Meaning::Macro(_) => !has_number,
+                Meaning::Macro(_) => !touches,
                 _ => false,
             };
             if other_meaning
@@ -109,6 +110,14 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// Whether this token is a number that is not the count of other dice, as in `4d6 kh 3`.
+    fn lone_number_at(&self, place: usize) -> bool {
+        let (number, after) = (self.ahead(place), self.ahead(place + 1));
+        number.is_number()
+            && !number.gap.parts()
+            && !(after.gap.touches() && self.die_at(place + 1).is_some())
+    }
+
     /// Whether a modifier's optional number comes next.
     fn number_touches(&self, modifier: &Token<'a>) -> bool {
         let token = self.peek();
@@ -121,7 +130,7 @@ impl<'a> Parser<'a> {
     }
 
     fn how_many(&mut self, word: &Token<'a>) -> Result<u64> {
-        if !self.number_touches(word) {
+        if !(self.number_touches(word) || word.gap.space && self.lone_number_at(0)) {
             return Ok(1);
         }
         self.operand(word)?

@@ -1,7 +1,7 @@
 //! Judging a definition when it is made, by parsing a use of it.
 
 use super::expand::{Head, pulls};
-use super::words::{Meaning, Name, modifier_named};
+use super::words::Meaning;
 use super::{Parser, Within};
 use crate::book::{Book, Macro};
 use crate::error::{Error, ErrorKind, Result, Span};
@@ -22,17 +22,13 @@ pub(crate) fn check_macro(
 ) -> Result<()> {
     let reader = Parser::new("", book, limits);
     let body = reader.body(definition);
-    let first = body.first().map_or("", |token| token.text);
     let before = match reader.head(definition) {
         Head::Operator => "1 ",
-        Head::Letters
-            if modifier_named(first) == Some(Name::Failure) && book.find_macro(first).is_some() =>
-        {
-            ""
-        }
-        Head::Letters if modifier_named(first) == Some(Name::Failure) => "9d100>=50 ",
-        Head::Letters if book.find_macro(first).is_some() => "",
-        Head::Symbol | Head::Letters => "9d100 ",
+        Head::Letters {
+            also_macro: true, ..
+        } => "",
+        Head::Letters { failure: true, .. } => "9d100>=50 ",
+        Head::Symbol | Head::Letters { .. } => "9d100 ",
         _ => "",
     };
     let after = if definition.ends_with_operator() {

@@ -201,5 +201,6 @@ impl<'a> Parser<'a> {
         letters.is_empty()
             || letters.eq_ignore_ascii_case("d") && next.is_number() && next.gap.touches()
             || self.operator_word(letters, next).is_some()
+                && (letters.contains(['d', 'D']) || next.kind != Kind::End)
     }
 }

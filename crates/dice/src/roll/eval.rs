@@ -215,6 +215,9 @@ impl<'a, D: Draws, W: Watch> Eval<'a, D, W> {
             | Node::Join(_)
             | Node::Range(..)
             | Node::Repeat { .. } => false,
+            // These show their working, which must not run into what stands around them.
+            Node::Pool(pool) => !pool.shows_working(),
+            Node::Group { .. } | Node::Bind { .. } => false,
             _ => true,
         };
         if plain {

@@ -21,6 +21,12 @@ pub(super) enum Cup<'a> {
     Anew(&'a Node),
 }
 
+impl Pool {
+    pub(super) fn shows_working(&self) -> bool {
+        self.count.fixed().is_none() || matches!(self.faces, Faces::Sides(_))
+    }
+}
+
 impl<D: Draws, W: Watch> Eval<'_, D, W> {
     #[inline]
     pub fn pool(&mut self, pool: &Pool, listed: bool) -> Outcome {
@@ -32,8 +38,11 @@ impl<D: Draws, W: Watch> Eval<'_, D, W> {
 
     /// Shows how the count and the sides came about, as in `[3]d6->`, and then rolls.
     fn computed_pool(&mut self, pool: &Pool, listed: bool) -> Outcome {
-        let shown = pool.count.fixed().is_none() || matches!(pool.faces, Faces::Sides(_));
-        let aside = if shown { Aside::Shown } else { Aside::Hidden };
+        let aside = if pool.shows_working() {
+            Aside::Shown
+        } else {
+            Aside::Hidden
+        };
         self.watch.begin(aside);
         let count = self.count(&pool.count)?;
         let computed = self.computed_die(&pool.faces)?;
@@ -240,7 +249,12 @@ impl<D: Draws, W: Watch> Eval<'_, D, W> {
         self.watch.begin(Aside::Shown);
         for (index, member) in members.parts().iter().enumerate() {
             self.watch.text(if index == 0 { "{" } else { ", " });
-            self.node(member, true)?;
+            match member {
+                Node::Total(inner) => self
+                    .node(inner, false)
+                    .and_then(|total| self.item(total, true))?,
+                other => self.node(other, true)?,
+            };
         }
         self.watch.text("}");
         self.watch.text("->");
