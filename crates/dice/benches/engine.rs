@@ -1,0 +1,162 @@
+//! The engine beside tyche and caith: `cargo bench -p dicehall-dice`.
+//!
+//! Dicehall draws from the game's generator, which is cryptographic. The others keep their own:
+//! caith's is cryptographic, and tyche's is not. Each records every die, and none writes text except
+//! in the `shown` group.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use dicehall_dice::{Book, Limits, Roller, parse};
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+use tyche::dice::roller::FastRand;
+use tyche::expr::{Describe, Expr};
+
+/// Each spec as Dicehall and tyche write it, and as caith does.
+const SPECS: [(&str, &str); 5] = [
+    ("1d20+5", "1d20+5"),
+    ("3d6", "3d6"),
+    ("4d6kh3", "4d6K3"),
+    ("8d6+2d8+5", "8d6+2d8+5"),
+    ("100d6", "100d6"),
+];
+
+fn generator() -> StdRng {
+    StdRng::seed_from_u64(1)
+}
+
+fn already_parsed(criterion: &mut Criterion) {
+    let (limits, mut rng, mut fast) = (Limits::default(), generator(), FastRand::with_seed(1));
+    for (text, _) in SPECS {
+        let mut group = criterion.benchmark_group(format!("parsed/{text}"));
+        let specs = parse(text, &Book::new(), &limits).expect("a valid spec");
+        group.bench_function("dicehall", |bench| {
+            bench.iter(|| {
+                let roll = Roller::new(&mut rng, &limits).roll(black_box(&specs[0]));
+                black_box(&roll)
+                    .as_ref()
+                    .map(|roll| roll.total())
+                    .expect("a roll")
+            });
+        });
+        let expr: Expr = text.parse().expect("a valid spec");
+        group.bench_function("tyche", |bench| {
+            bench.iter(|| {
+                let roll = black_box(&expr).eval(&mut fast);
+                black_box(&roll)
+                    .as_ref()
+                    .map(|roll| roll.calc())
+                    .expect("a roll")
+            });
+        });
+    }
+}
+
+fn parse_and_roll(criterion: &mut Criterion) {
+    let (limits, book, mut rng) = (Limits::default(), Book::new(), generator());
+    let mut fast = FastRand::with_seed(1);
+    for (text, for_caith) in SPECS {
+        let mut group = criterion.benchmark_group(format!("text/{text}"));
+        group.bench_function("dicehall", |bench| {
+            bench.iter(|| {
+                let specs = parse(black_box(text), &book, &limits).expect("a valid spec");
+                let roll = Roller::new(&mut rng, &limits).roll(&specs[0]);
+                black_box(&roll)
+                    .as_ref()
+                    .map(|roll| roll.total())
+                    .expect("a roll")
+            });
+        });
+        group.bench_function("tyche", |bench| {
+            bench.iter(|| {
+                let expr: Expr = black_box(text).parse().expect("a valid spec");
+                let roll = expr.eval(&mut fast);
+                black_box(&roll)
+                    .as_ref()
+                    .map(|roll| roll.calc())
+                    .expect("a roll")
+            });
+        });
+        // caith parses on every roll, so it stands only in this group.
+        group.bench_function("caith", |bench| {
+            bench.iter(|| {
+                let roller = caith::Roller::new(black_box(for_caith)).expect("a valid spec");
+                roller.roll().expect("a roll")
+            });
+        });
+    }
+}
+
+/// From text to text, which is all that a roll in the game asks of the engine.
+fn shown(criterion: &mut Criterion) {
+    let (limits, book, mut rng, mut fast) = (
+        Limits::default(),
+        Book::new(),
+        generator(),
+        FastRand::with_seed(1),
+    );
+    for (text, _) in SPECS {
+        let mut group = criterion.benchmark_group(format!("shown/{text}"));
+        group.bench_function("dicehall", |bench| {
+            bench.iter(|| {
+                let specs = parse(black_box(text), &book, &limits).expect("a valid spec");
+                Roller::new(&mut rng, &limits)
+                    .roll(&specs[0])
+                    .expect("a roll")
+                    .report()
+                    .to_string()
+            });
+        });
+        group.bench_function("tyche", |bench| {
+            bench.iter(|| {
+                let expr: Expr = black_box(text).parse().expect("a valid spec");
+                let roll = expr.eval(&mut fast).expect("a roll");
+                format!(
+                    "{} = {}",
+                    roll.describe(None),
+                    roll.calc().expect("a total")
+                )
+            });
+        });
+    }
+}
+
+/// The sum of `BATCH` fair d6 from one word.
+fn bare_batch<const BATCH: u32>(rng: &mut StdRng) -> u64 {
+    let outcomes = 6_u64.pow(BATCH);
+    loop {
+        let (mut rest, mut sum) = (rng.next_u64(), 0);
+        for _ in 0..BATCH {
+            let product = u128::from(rest) * 6;
+            (sum, rest) = (sum + (product >> 64) as u64 + 1, product as u64);
+        }
+        if rest >= outcomes.wrapping_neg() % outcomes {
+            return sum;
+        }
+    }
+}
+
+fn many_dice(criterion: &mut Criterion) {
+    let (limits, mut rng) = (Limits::default(), generator());
+    let specs = parse("10000d6", &Book::new(), &limits).expect("a valid spec");
+    let mut group = criterion.benchmark_group("parsed/10000d6");
+    group.bench_function("dicehall", |bench| {
+        bench.iter(|| {
+            Roller::new(&mut rng, &limits)
+                .roll(black_box(&specs[0]))
+                .expect("a roll")
+        });
+    });
+    group.bench_function("bare loop", |bench| {
+        bench.iter(|| {
+            (0..10_000 / 23)
+                .map(|_| bare_batch::<23>(&mut rng))
+                .sum::<u64>()
+                + bare_batch::<{ 10_000 % 23 }>(&mut rng)
+        });
+    });
+}
+
+criterion_group!(benches, already_parsed, parse_and_roll, shown, many_dice);
+criterion_main!(benches);

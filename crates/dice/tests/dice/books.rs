@@ -1,0 +1,163 @@
+//! Defining, layering and deleting macros and dice.
+
+use dicehall_dice::{Book, ErrorKind, Limits, parse};
+
+use crate::{book, refusal, spec};
+
+#[test]
+fn a_wrong_definition_is_refused_and_changes_nothing() {
+    let rows = [
+        ("D", "1", "reserved"),
+        ("vs", "1", "reserved"),
+        ("hit2", "1", "letters"),
+        ("a", " # nothing", "needs a body"),
+        ("a", "(1d6", "never closed"),
+        ("a", "1d6)", "missing"),
+        ("a", "fier+>", "did you mean `fire`"),
+        ("a", "1d6 cold", "`cold`"),
+        ("a", "1d0", "at least 1 side"),
+        ("a", "atk", "needs a value"),
+        ("a", "a+1", "a -> a"),
+        ("adv", "best", "adv -> best -> adv"),
+    ];
+    for (name, body, why) in rows {
+        let mut book = book();
+        let error = book.define(name, body, &Limits::default()).unwrap_err();
+        assert!(error.message().contains(why), "{name}={body}: {error}");
+        assert_eq!(
+            book.get_macro(name).map(|found| found.body()),
+            crate::book().get_macro(name).map(|found| found.body())
+        );
+    }
+}
+
+#[test]
+fn bodies_that_depend_on_their_use_are_accepted() {
+    for body in [
+        "r<200",
+        "f1",
+        "f20",
+        "d(>-30)",
+        "vs 15",
+        "2*",
+        "!>5",
+        "max(1,>)",
+        "kh>",
+        "max3",
+        ">=8f1",
+        "1d4 # dagger",
+        "d1",
+    ] {
+        book()
+            .define("a", body, &Limits::default())
+            .unwrap_or_else(|error| panic!("{body}: {error}"));
+    }
+}
+
+#[test]
+fn a_die_needs_a_safe_name_and_fixed_faces() {
+    for (name, faces) in [
+        ("20", "20"),
+        ("d20", "20"),
+        ("0", "1"),
+        ("F", "1"),
+        ("a1", "1"),
+        ("a", "d6"),
+        ("a", "1-6"),
+        ("a", "1..6"),
+        ("a", ""),
+    ] {
+        assert!(
+            book().define_die(name, faces, &Limits::default()).is_err(),
+            "{name}={faces}"
+        );
+    }
+    for (name, faces, typed, read) in [
+        ("dSwing", "-2_2", "dswing", "@[-2_2]"),
+        ("Doom", "[1, 1, 0.5]", "ddoom", "@[1,1,0.5]"),
+        ("000", "0_999", "d000", "@[0_999]"),
+    ] {
+        let mut book = book();
+        book.define_die(name, faces, &Limits::default()).unwrap();
+        assert_eq!(
+            parse(typed, &book, &Limits::default()).unwrap()[0].to_string(),
+            read
+        );
+        assert!(book.delete_die(typed).is_some());
+    }
+}
+
+#[test]
+fn nothing_personal_can_pass_for_something_else() {
+    let (mut book, limits) = (book(), Limits::default());
+    book.define("f", "@[>]", &limits).unwrap();
+    book.define("dF", "1", &limits).unwrap();
+    book.define_die("00", "99", &limits).unwrap();
+    book.set_default_die("bit").unwrap();
+    let expansion = |line| parse(line, &book, &limits).unwrap()[0].expansion();
+    for (line, shown) in [
+        ("1f20", "1@[20]"),
+        ("dF", "1"),
+        ("d00", "@[99]"),
+        ("2d", "2@[0_2,4,8]"),
+        ("1d1\u{200b}9", "1d1+9"),
+    ] {
+        assert_eq!(expansion(line).as_deref(), Some(shown));
+    }
+    assert_eq!(expansion("2d20kh1"), None);
+    assert!(!spec("1f20").uses_personal_macros() && spec("fire").uses_personal_macros());
+    assert_eq!(
+        spec("d00+dbit")
+            .personal_dice()
+            .iter()
+            .map(|die| die.name())
+            .collect::<Vec<_>>(),
+        [Some("Bit")]
+    );
+}
+
+#[test]
+fn deleting_names_the_users_and_leaves_them_to_fail() {
+    let (mut book, limits) = (book(), Limits::default());
+    for (name, body) in [("a", "2xFIRE"), ("b", "2d6[fire]"), ("c", "2dbitkh1")] {
+        book.define(name, body, &limits).unwrap();
+    }
+    assert_eq!(
+        (book.users_of_macro("fire"), book.users_of_die("dBit")),
+        (vec!["a"], vec!["c"])
+    );
+    assert!(book.delete("Fire").is_some() && book.delete("f").is_none());
+    assert_eq!(refusal("a", &book, &limits).kind(), ErrorKind::UnknownName);
+}
+
+#[test]
+fn stored_macros_load_in_any_order_and_follow_the_game() {
+    let (mut game, limits) = (Book::new(), Limits::default());
+    let mut mine = game.personal();
+    mine.load_macro("a", "b+house");
+    mine.load_macro("b", "2");
+    game.define("house", "5", &limits).unwrap();
+    assert_eq!(refusal("a", &mine, &limits).kind(), ErrorKind::UnknownName);
+    assert_eq!(
+        parse("a", &mine.over(&game), &limits).unwrap()[0].to_string(),
+        "2+5"
+    );
+}
+
+#[test]
+fn the_default_die_must_exist() {
+    let mut book = book();
+    for (given, kept) in [
+        ("20", "d20"),
+        ("D%", "d100"),
+        ("df", "dF"),
+        ("d00", "d00"),
+        ("BIT", "dBit"),
+    ] {
+        book.set_default_die(given).unwrap();
+        assert_eq!(book.default_die(), kept);
+    }
+    for wrong in ["d0", "d-1", "2d6", "d07", "dNone", ""] {
+        assert!(book.set_default_die(wrong).is_err(), "{wrong}");
+    }
+}

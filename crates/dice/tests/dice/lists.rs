@@ -1,0 +1,61 @@
+//! Exported and hand-kept lists of macros.
+
+use dicehall_dice::{Book, Limits, ListError, MacroList};
+
+fn import(text: &str) -> Result<Vec<String>, ListError> {
+    let list = MacroList::read(text)?;
+    let settings = list
+        .settings
+        .iter()
+        .map(|entry| (&entry.name, &entry.value));
+    Ok(MacroList::write(
+        &list.apply(&Book::new(), &Limits::default())?,
+        settings,
+    ))
+}
+
+#[test]
+fn an_export_comes_back_the_same() {
+    let mut book = crate::book();
+    book.define_die("ddeep", "1,1,2", &Limits::default())
+        .unwrap();
+    book.define("roll", "2d6 # a note: with = signs", &Limits::default())
+        .unwrap();
+    let lines = MacroList::write(&book, [("die", "dBit")]);
+    assert_eq!(import(&lines.join("\n")).unwrap(), lines);
+}
+
+#[test]
+fn lists_are_read_as_people_keep_them() {
+    for text in [
+        "axe=>d8+str\nstr=3",
+        "\u{feff}Bob's macros\r\n\r\nstr: 3\r\naxe: >d8+str\r\n",
+        "Macros:\n=======\n# melee\n#todo\n// old\naxe\t>d8+str\t\nstr\t=\t3\n",
+        "Name\tSpec\r\"axe\"\t\">d8+str\"\r  str = '3'",
+        "roll #define:axe=>d8+str\n+ROLL #Define:str=3\nstr=3\n.\nanything",
+    ] {
+        assert_eq!(import(text).unwrap(), ["axe=>d8+str", "str=3"], "{text:?}");
+    }
+}
+
+#[test]
+fn the_line_at_fault_is_named() {
+    let rows = [
+        ("a=b\n\nb=1d6+(", 3, "missing"),
+        ("a=1\nwhat is this", 2, "not a definition"),
+        ("axe 1d8\nb=1", 1, "not a definition"),
+        ("big axe: 1d8", 1, "letters"),
+        ("a=1\nA=2", 2, "already defined"),
+        ("a=1\nb=c\nc=b", 3, "loop"),
+        ("a=1\n#die:20=20", 2, "`20`"),
+        ("a=1\n#defnie:b=2", 2, "not a definition"),
+        ("a=1\nroll #hide", 2, "not a definition"),
+    ];
+    for (text, line, why) in rows {
+        let error = import(text).unwrap_err();
+        assert!(
+            error.line == line && error.message.contains(why),
+            "{text:?}: {error}"
+        );
+    }
+}
