@@ -1,0 +1,322 @@
+//! `dicehall roll`: flags, pipes, files and the prompt.
+
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::json;
+
+use crate::{PROGRAM, Ran, dicehall, isolated, run};
+
+fn piped(input: impl AsRef<[u8]>) -> Ran {
+    run(isolated(PROGRAM).arg("roll"), input.as_ref())
+}
+
+fn with_file(bytes: &[u8], args: &[&str]) -> Ran {
+    let mut file = tempfile::NamedTempFile::new().expect("a temporary file");
+    file.write_all(bytes).expect("room on the disk");
+    run(
+        isolated(PROGRAM)
+            .args(["roll", "--file"])
+            .arg(file.path())
+            .args(args),
+        b"",
+    )
+}
+
+#[test]
+fn json_has_its_promised_fields() {
+    let rolls = dicehall(&[
+        "roll",
+        "--json",
+        "9/2,1",
+        "3d1 vs 4",
+        "9007199254740993",
+        "luck",
+    ])
+    .json();
+    for (field, value) in [
+        ("spec", json!("9/2,1")),
+        ("total", json!(5.5)),
+        ("exact", json!("11/2")),
+        ("values", json!([4.5, 1])),
+    ] {
+        assert_eq!(rolls[0][field], value);
+    }
+    assert_eq!(
+        (&rolls[0]["notes"], &rolls[0]["label"], &rolls[0]["check"]),
+        (&json!([]), &json!("luck"), &json!(null))
+    );
+    assert_eq!(
+        (&rolls[1]["total"], &rolls[1]["check"]),
+        (
+            &json!(0),
+            &json!({"total": 3, "target": 4, "success": false})
+        )
+    );
+    assert_eq!(rolls[2]["total"], json!(9007199254740993_i64));
+}
+
+#[test]
+fn a_seed_repeats_and_no_seed_does_not() {
+    let roll = |args: &[&str]| dicehall(&[&["roll", "--times=3", "20d20"], args].concat()).out;
+    assert_eq!(roll(&["--seed=7"]), roll(&["--seed=7"]));
+    assert_ne!(roll(&["--seed=7"]), roll(&["--seed=8"]));
+    assert_ne!(roll(&[]), roll(&[]));
+    assert_eq!(roll(&[]).lines().count(), 3);
+}
+
+#[test]
+fn wrong_input_rolls_nothing_and_exits_with_2() {
+    let rows: [(&[&str], &str); 10] = [
+        (&["d6", "2d6+"], "<calc error>"),
+        (&["d6", "1/(d1-1)"], "division by zero"),
+        (&["1000000001d6"], "limit of 1000000000"),
+        (&["#repeat:2000000000", "d6"], "limit"),
+        (&["d6", "#hide"], "only in the game"),
+        (&["d6", "#repaet:2"], "\"repeat\""),
+        (&["d6", "#list"], "takes no spec"),
+        (&["--define", "a", "1"], "--define"),
+        (&["--define=a=b", "--define=b=a", "1"], "b -> a -> b"),
+        (&["--file", "no-such-file", "1"], "cannot read no-such-file"),
+    ];
+    for (args, why) in rows {
+        let ran = dicehall(&[&["roll"], args].concat());
+        assert!(
+            ran.status == 2 && ran.out.is_empty() && ran.err.contains(why),
+            "{args:?}: {ran:?}"
+        );
+    }
+}
+
+#[test]
+fn a_pipe_goes_on_past_wrong_lines() {
+    let ran = piped(
+        [
+            b"\xef\xbb\xbf1+1\r\n\n# comment\n2*\n\xff\n",
+            &[b'1'; 9000][..],
+            b"\n/r 3",
+        ]
+        .concat(),
+    );
+    assert_eq!((ran.status, ran.out.as_str()), (2, "1+1 = 2\n3 = 3\n"));
+    assert!(
+        ["line 4 ", "UTF-8", "line 5 ", "limit", "line 6 "]
+            .iter()
+            .all(|part| ran.err.contains(part)),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn a_reading_is_taught_once_and_a_slip_is_noted_each_time() {
+    let ran = piped("2(3)\n2(3)\n2^3\n2^3\n");
+    assert_eq!(
+        (
+            ran.err.matches("joins digits").count(),
+            ran.err.matches("dropped").count()
+        ),
+        (1, 2)
+    );
+}
+
+#[test]
+fn control_codes_never_reach_the_terminal() {
+    let ran = piped(
+        "d6 # a\x1b[2Jb\n1\x1b+\n#define:a=1 # \x07\n#list:a\n#history\n#delete:\x1b[2J\n#set:\x1b=1\n",
+    );
+    assert!(ran.out.contains("for a[2Jb"));
+    assert!(!(ran.out + &ran.err).contains(|c: char| c.is_control() && c != '\n'));
+}
+
+#[test]
+fn definitions_change_and_say_what_depended_on_them() {
+    let ran = piped(
+        "#die:Big=9\n#set:die=dBig\n#define:a=2\n#define:b=a+dBig\n#define:a=3\nb+d\n#delete:a\n#die:dBig=\n",
+    );
+    let lines: Vec<_> = ran.out.lines().skip(5).collect();
+    let expected = [
+        "Defined a = 3 (was 2)",
+        "b+d (3+@[9]+@[9]): 3+[9]+[9] = 21",
+        "Deleted a (was 3). It is used by: b.",
+        "Deleted dBig (was 9). It is used by: b.",
+        "It was your default die, which is now d6.",
+    ];
+    assert_eq!(lines, expected);
+}
+
+#[test]
+fn an_import_is_all_or_nothing() {
+    for bad in [&b"b=(\n"[..], b"#set:die=d0\n", b"b=\xff\n"] {
+        let ran = piped([b"#import\na=1\n", bad, b".\n#export\n"].concat());
+        assert!(
+            ran.status == 2 && ran.err.contains("nothing was imported") && !ran.out.contains("a=1"),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn an_export_works_as_a_file_in_any_encoding() {
+    let export = dicehall(&[
+        "roll",
+        "--all",
+        "--define=größe=2dTwo",
+        "--die=Two=2",
+        "#export",
+    ])
+    .out + "#set:autoadd=off\n";
+    let utf16: Vec<u8> = "\u{feff}"
+        .encode_utf16()
+        .chain(export.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in [export.as_bytes(), &utf16] {
+        assert_eq!(
+            with_file(bytes, &["größe"]).out,
+            "größe (2@[2]): [2, 2] = 4\n2dTwo= +2+2= 4\nCalc: 4= 4\n"
+        );
+    }
+    assert_eq!(
+        with_file(b"a=1\nb=a+c", &["--define=a=5", "--define=c=1", "b"]).out,
+        "b (5+1) = 6\n"
+    );
+
+    assert!(with_file(b"a=1\nb=(a", &["1"]).err.contains(", line 2: "));
+}
+
+#[test]
+fn the_config_sets_limits_and_game_wide_macros() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    writeln!(
+        file,
+        "[dice]\nmax_dice_cli = 5\n[dice.macros]\nf = \"@[>]\""
+    )
+    .unwrap();
+    let roll = |spec| dicehall(&["roll", "--config", file.path().to_str().unwrap(), spec]);
+    assert_eq!(roll("2f7").out, "2f7 (2@[7]): [7, 7] = 14\n");
+    assert!(roll("6d6").err.contains("limit of 5 dice"));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let mut child = isolated(PROGRAM)
+        .args(["roll", "--times=1000000000", "d6"])
+        .spawn()
+        .unwrap();
+    BufReader::new(child.stdout.take().unwrap())
+        .read_line(&mut String::new())
+        .unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
+}
+
+#[test]
+fn each_piped_line_is_answered_before_the_next() {
+    let mut child = isolated(PROGRAM).arg("roll").spawn().unwrap();
+    let (mut input, mut answers) = (
+        child.stdin.take().unwrap(),
+        BufReader::new(child.stdout.take().unwrap()).lines(),
+    );
+    for (line, answer) in [
+        ("2+2", "2+2 = 4"),
+        ("#again", "2+2 = 4"),
+        ("#history", "1. 2+2"),
+    ] {
+        writeln!(input, "{line}").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+/// util-linux's `script` gives the program a terminal.
+#[cfg(target_os = "linux")]
+mod terminal {
+    use std::io::{Read, Write};
+    use std::process::{Child, Command};
+
+    use crate::{PROGRAM, isolated, run};
+
+    fn on_terminal(args: &str) -> Command {
+        let mut command = isolated("script");
+        command.args([
+            "-qec",
+            &format!("stty cols 80 rows 24; exec \"$PROGRAM\" roll {args}"),
+            "/dev/null",
+        ]);
+        command
+            .env("PROGRAM", PROGRAM)
+            .env("TERM", "xterm")
+            .env("SHELL", "/bin/sh");
+        command
+    }
+
+    fn wait_for(child: &mut Child, text: &str) {
+        let (out, mut seen) = (child.stdout.as_mut().expect("a pipe"), Vec::new());
+        while !seen.ends_with(text.as_bytes()) {
+            let mut byte = [0];
+            let read = out.read(&mut byte).expect("readable output");
+            assert_eq!(
+                read,
+                1,
+                "no {text:?} in {:?}",
+                String::from_utf8_lossy(&seen)
+            );
+            seen.extend(byte);
+        }
+    }
+
+    fn press(child: &mut Child, keys: &str) {
+        child
+            .stdin
+            .as_mut()
+            .expect("a pipe")
+            .write_all(keys.as_bytes())
+            .expect("a running program");
+    }
+
+    #[test]
+    fn colour_is_for_terminals_that_want_it() {
+        assert!(
+            run(&mut on_terminal("2d1kh1"), b"")
+                .out
+                .contains("\x1b[2m(1)\x1b[0m")
+        );
+        assert!(
+            run(on_terminal("2d1kh1").env("NO_COLOR", "1"), b"")
+                .out
+                .contains("2d1kh1: [(1), 1] = 1")
+        );
+    }
+
+    #[test]
+    fn the_prompt_edits_a_line_from_an_earlier_run() {
+        let state = tempfile::tempdir().unwrap();
+        for (keys, answer) in [("20+1\r", "20+1 = 21"), ("\x1b[A\x7f5\r", "20+5 = 25")] {
+            let mut child = on_terminal("")
+                .env("NO_COLOR", "1")
+                .env("XDG_STATE_HOME", state.path())
+                .spawn()
+                .unwrap();
+            wait_for(&mut child, "roll> ");
+            press(&mut child, keys);
+            wait_for(&mut child, answer);
+            wait_for(&mut child, "roll> ");
+            press(&mut child, "\x04");
+            assert!(child.wait().unwrap().success());
+        }
+    }
+
+    #[test]
+    fn a_long_run_shows_progress() {
+        let mut child = on_terminal("--times=1000000 1000000000d6 >/dev/null")
+            .spawn()
+            .unwrap();
+        wait_for(&mut child, "rolling [");
+        press(&mut child, "\x03");
+        child.wait().unwrap();
+    }
+}
