@@ -90,7 +90,7 @@ impl MacroList {
             .map(|die| format!("#die:d{}={}", die.name(), die.faces()));
         let macros = book
             .macros()
-            .map(|definition| format!("{}={}", definition.name(), definition.body()));
+            .map(|definition| format!("{}={}", definition.name(), protected(definition.body())));
         let settings = settings
             .into_iter()
             .map(|(key, value)| format!("#set:{}={}", key.as_ref(), value.as_ref()));
@@ -280,6 +280,15 @@ fn unquoted(text: &str) -> &str {
         .find_map(|(open, close)| text.strip_prefix(*open)?.strip_suffix(*close))
         .unwrap_or(text)
         .trim()
+}
+
+/// A body that stands in quotes of its own gets another pair, for reading to take off.
+fn protected(body: &str) -> String {
+    if unquoted(body) == body {
+        body.to_owned()
+    } else {
+        format!("\"{body}\"")
+    }
 }
 
 /// `#` and anything but one of the options that a list holds is a comment.

@@ -26,6 +26,16 @@ fn an_export_comes_back_the_same() {
 }
 
 #[test]
+fn a_body_in_quotes_keeps_them() {
+    for body in ["\"8d6\"", "'8d6'", "“8d6”"] {
+        let mut book = Book::new();
+        book.define("fire", body, &Limits::default()).unwrap();
+        let lines = MacroList::write::<&str, &str>(&book, []);
+        assert_eq!(MacroList::read(&lines[0]).unwrap().macros[0].value, body);
+    }
+}
+
+#[test]
 fn lists_are_read_as_people_keep_them() {
     for text in [
         "axe=>d8+str\nstr=3",
