@@ -122,6 +122,30 @@ fn shown(criterion: &mut Criterion) {
     }
 }
 
+/// The specs above are plain enough for the parser's shortcut. With spaces, they take its full path.
+fn spaced(criterion: &mut Criterion) {
+    let (limits, book, mut rng, mut fast) = (
+        Limits::default(),
+        Book::new(),
+        generator(),
+        FastRand::with_seed(1),
+    );
+    let text = "8d6 + 2d8 + 5";
+    let mut group = criterion.benchmark_group(format!("text/{text}"));
+    group.bench_function("dicehall", |bench| {
+        bench.iter(|| {
+            let specs = parse(black_box(text), &book, &limits).expect("a valid spec");
+            black_box(Roller::new(&mut rng, &limits).roll(&specs[0])).map(|roll| roll.total())
+        });
+    });
+    group.bench_function("tyche", |bench| {
+        bench.iter(|| {
+            let expr: Expr = black_box(text).parse().expect("a valid spec");
+            black_box(expr.eval(&mut fast)).map(|roll| roll.calc())
+        });
+    });
+}
+
 /// The sum of `BATCH` fair d6 from one word.
 fn bare_batch<const BATCH: u32>(rng: &mut StdRng) -> u64 {
     let outcomes = 6_u64.pow(BATCH);
@@ -158,5 +182,12 @@ fn many_dice(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, already_parsed, parse_and_roll, shown, many_dice);
+criterion_group!(
+    benches,
+    already_parsed,
+    parse_and_roll,
+    spaced,
+    shown,
+    many_dice
+);
 criterion_main!(benches);

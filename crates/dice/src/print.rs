@@ -145,7 +145,7 @@ impl Display for Factor<'_> {
         let node = self.0;
         if starts_with_minus(node)
             || node.is_counted()
-            || matches!(node, Node::List(_) | Node::Product(..))
+            || matches!(node, Node::List(_) | Node::Product(..) | Node::Range(..))
         {
             write!(f, "({node})")
         } else {

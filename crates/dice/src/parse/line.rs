@@ -1,5 +1,6 @@
 //! A whole line: where one spec ends and the next begins, and where the label starts.
 
+use super::plain::plain_spec;
 use super::words::{Meaning, modifier_named};
 use super::{Parser, Shape, Within};
 use crate::book::Book;
@@ -21,6 +22,13 @@ pub fn parse(line: &str, book: &Book, limits: &Limits) -> Result<Vec<Spec>> {
         let excess = Span::new(line.floor_char_boundary(limits.max_spec_bytes), line.len());
         return Err(Error::limit(excess, Limit::Bytes, limits.max_spec_bytes));
     }
+    match plain_spec(line, limits) {
+        Some(spec) => Ok(vec![spec]),
+        None => parse_fully(line, book, limits),
+    }
+}
+
+fn parse_fully(line: &str, book: &Book, limits: &Limits) -> Result<Vec<Spec>> {
     let folded = folded(line);
     let mut parser = Parser::new(line, book, limits);
     parser.read(&folded)?;

@@ -8,6 +8,7 @@ mod count;
 mod expand;
 mod line;
 mod modifiers;
+mod plain;
 mod pool;
 mod sum;
 mod trial;

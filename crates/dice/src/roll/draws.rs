@@ -4,8 +4,44 @@ use smallvec::SmallVec;
 
 use crate::source::Source;
 
+const INLINE_FACES: usize = 6;
+
 /// The index of each face drawn, in order.
-pub(super) type Tape = SmallVec<[u64; 12]>;
+#[derive(Clone, Debug)]
+pub(super) struct Tape {
+    /// Always written as far as it is allocated, so that a draw need only take a slice.
+    slots: SmallVec<[u64; INLINE_FACES]>,
+    used: usize,
+}
+
+impl Tape {
+    #[inline]
+    pub fn new() -> Self {
+        Self {
+            slots: SmallVec::from_buf([0; INLINE_FACES]),
+            used: 0,
+        }
+    }
+
+    pub fn replay(&self) -> Replay<'_> {
+        Replay(&self.slots[..self.used])
+    }
+
+    #[inline]
+    fn make_room(&mut self, faces: usize) {
+        if self.slots.len() < self.used + faces {
+            self.grow(faces);
+        }
+    }
+
+    fn grow(&mut self, faces: usize) {
+        let size = (self.used + faces).max(2 * self.slots.len());
+        let mut slots = Vec::with_capacity(size);
+        slots.extend_from_slice(&self.slots[..self.used]);
+        slots.resize(size, 0);
+        self.slots = SmallVec::from_vec(slots);
+    }
+}
 
 pub(super) trait Draws {
     /// The next `count` faces of a die with `size` of them.
@@ -15,49 +51,38 @@ pub(super) trait Draws {
     fn expect(&mut self, _count: u64) {}
 }
 
-/// A tape being written. Once it is past its room, it holds only the latest faces.
-pub(super) struct Live<'a> {
-    tape: &'a mut Tape,
-    room: usize,
+/// Draws from a source onto a tape.
+pub(super) struct Live<'a, S: ?Sized> {
+    pub source: &'a mut S,
+    pub tape: &'a mut Tape,
+    /// How many faces the tape may hold. Past that this is 0, and it holds only the latest.
+    pub room: usize,
 }
 
-impl<'a> Live<'a> {
-    #[inline]
-    pub fn new(tape: &'a mut Tape, room: usize) -> Self {
-        Self { tape, room }
-    }
-
-    pub fn is_whole(&self) -> bool {
-        self.room > 0
-    }
-}
-
-impl<S: Source + ?Sized> Draws for (&mut S, &mut Live<'_>) {
+impl<S: Source + ?Sized> Draws for Live<'_, S> {
     #[inline]
     fn draw(&mut self, size: u64, count: usize) -> &[u64] {
-        let (source, live) = self;
-        if live.tape.len() + count > live.room {
-            live.room = 0;
-            live.tape.clear();
+        let tape = &mut *self.tape;
+        if tape.used + count > self.room {
+            (self.room, tape.used) = (0, 0);
         }
-        let start = live.tape.len();
-        live.tape.resize(start + count, 0);
-        let fresh = &mut live.tape[start..];
-        source.fill(size, fresh);
+        tape.make_room(count);
+        let fresh = &mut tape.slots[tape.used..tape.used + count];
+        tape.used += count;
+        self.source.fill(size, fresh);
         fresh
     }
 
     #[inline]
     fn expect(&mut self, count: u64) {
-        let live = &mut *self.1;
         match usize::try_from(count) {
-            Ok(count) if count <= live.room => live.tape.reserve(count),
-            _ => live.room = 0,
+            Ok(count) if count <= self.room => self.tape.make_room(count),
+            _ => self.room = 0,
         }
     }
 }
 
-pub(super) struct Replay<'a>(pub &'a [u64]);
+pub(super) struct Replay<'a>(&'a [u64]);
 
 impl Draws for Replay<'_> {
     #[inline]

@@ -43,6 +43,15 @@ impl Budget {
         }
     }
 
+    /// A replay has been paid for, and needs only a bound on the list that it builds.
+    pub fn for_replay(kept: usize) -> Self {
+        Self {
+            dice: u64::MAX,
+            steps: u64::MAX,
+            kept,
+        }
+    }
+
     #[inline]
     pub fn work(&mut self, steps: u64) -> Outcome<()> {
         self.steps = self
@@ -87,7 +96,7 @@ pub(super) struct Eval<'a, D, W> {
     /// The items of the lists being built, innermost last.
     pub list: Vec<Number>,
     /// The outcome of `root`, if that is a check.
-    pub check: Option<Check>,
+    pub check: Option<Box<Check>>,
     root: &'a Node,
     /// The total of each binding, by its id.
     bound: Vec<Number>,
@@ -388,12 +397,12 @@ impl<'a, D: Draws, W: Watch> Eval<'a, D, W> {
         self.watch.text(if is_root { "" } else { ")" });
         let success = comparison.holds(total, target);
         if is_root {
-            self.check = Some(Check {
+            self.check = Some(Box::new(Check {
                 total,
                 target,
                 comparison,
                 success,
-            });
+            }));
         }
         Ok(success.into())
     }

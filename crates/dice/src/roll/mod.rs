@@ -8,7 +8,7 @@ mod pool;
 mod record;
 mod watch;
 
-use self::draws::{Live, Replay, Tape};
+use self::draws::{Live, Tape};
 use self::eval::{Budget, Eval, Fault};
 use self::record::Recorder;
 use self::watch::Watch;
@@ -40,6 +40,7 @@ impl<'a, S: Source + ?Sized> Roller<'a, S> {
     }
 
     /// Refuses at once if rolling these specs that many times is sure to be past the limit of dice.
+    #[inline]
     pub fn admit(&self, specs: &[Spec], times: u64) -> Result<()> {
         let mut dice = 0_u64;
         for spec in specs {
@@ -54,63 +55,78 @@ impl<'a, S: Source + ?Sized> Roller<'a, S> {
     /// Rolls the spec, and records each die.
     #[inline]
     pub fn roll<'s>(&mut self, spec: &'s Spec) -> Result<Roll<'s>> {
-        let mut roll = Roll {
-            spec,
-            limits: *self.limits,
-            total: Number::ZERO,
-            check: None,
-            tape: Tape::new(),
-            report: None,
-        };
         if spec.work() > TAPE_FACES as u64 {
-            self.roll_large(&mut roll)?;
-        } else {
-            (roll.total, roll.check) =
-                self.run(spec, &mut Live::new(&mut roll.tape, usize::MAX), &mut ())?;
+            return self.roll_large(spec);
         }
-        Ok(roll)
+        let mut tape = Tape::new();
+        let ran = self.run(spec, &mut tape, usize::MAX, &mut ())?;
+        Ok(Roll {
+            spec,
+            shown_dice: self.limits.shown_dice,
+            total: ran.total,
+            check: ran.check,
+            tape,
+            large: None,
+        })
     }
 
     /// The faces may be too many to keep, so the report is made as they are drawn.
-    fn roll_large(&mut self, roll: &mut Roll<'_>) -> Result<()> {
-        let mut recorder = Recorder::new(self.limits.shown_dice);
-        let mut live = Live::new(&mut roll.tape, TAPE_FACES);
-        (roll.total, roll.check) = self.run(roll.spec, &mut live, &mut recorder)?;
-        let taped = live.is_whole();
-        roll.report = Some(Box::new((
-            recorder.finish(roll.spec, roll.total, roll.check),
+    fn roll_large<'s>(&mut self, spec: &'s Spec) -> Result<Roll<'s>> {
+        let shown_dice = self.limits.shown_dice;
+        let (mut tape, mut recorder) = (Tape::new(), Recorder::new(shown_dice));
+        let Ran {
+            total,
+            check,
             taped,
-        )));
-        Ok(())
+        } = self.run(spec, &mut tape, TAPE_FACES, &mut recorder)?;
+        let report = recorder.finish(spec, total, check.as_deref().copied());
+        Ok(Roll {
+            spec,
+            shown_dice,
+            total,
+            check,
+            tape,
+            large: Some(Box::new(Large { report, taped })),
+        })
     }
 
     /// Rolls the spec for its total alone, as for a graph. It draws just what [`roll`](Self::roll) would.
     #[inline]
     pub fn total(&mut self, spec: &Spec) -> Result<Number> {
-        Ok(self
-            .run(spec, &mut Live::new(&mut Tape::new(), 0), &mut ())?
-            .0)
+        Ok(self.run(spec, &mut Tape::new(), 0, &mut ())?.total)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(
         &mut self,
         spec: &Spec,
-        live: &mut Live<'_>,
+        tape: &mut Tape,
+        room: usize,
         watch: &mut impl Watch,
-    ) -> Result<(Number, Option<Check>)> {
+    ) -> Result<Ran> {
         self.admit(std::slice::from_ref(spec), 1)?;
-        let mut eval = Eval::new(
-            (&mut *self.source, live),
-            watch,
-            &mut self.budget,
-            &spec.tree,
-        );
+        let live = Live {
+            source: &mut *self.source,
+            tape,
+            room,
+        };
+        let mut eval = Eval::new(live, watch, &mut self.budget, &spec.tree);
         match eval.node(&spec.tree, false) {
-            Ok(total) => Ok((total, eval.check)),
+            Ok(total) => Ok(Ran {
+                total,
+                check: eval.check,
+                taped: eval.draws.room > 0,
+            }),
             Err(fault) => Err(fault.explain(spec, self.limits)),
         }
     }
+}
+
+struct Ran {
+    total: Number,
+    check: Option<Box<Check>>,
+    /// The tape holds every face.
+    taped: bool,
 }
 
 impl Fault {
@@ -129,12 +145,17 @@ impl Fault {
 #[derive(Clone, Debug)]
 pub struct Roll<'a> {
     spec: &'a Spec,
-    limits: Limits,
+    shown_dice: usize,
     total: Number,
-    check: Option<Check>,
+    check: Option<Box<Check>>,
     tape: Tape,
-    /// For a large roll: its report, and whether the tape holds all its faces.
-    report: Option<Box<(Report, bool)>>,
+    large: Option<Box<Large>>,
+}
+
+#[derive(Clone, Debug)]
+struct Large {
+    report: Report,
+    taped: bool,
 }
 
 impl Roll<'_> {
@@ -150,22 +171,17 @@ impl Roll<'_> {
 
     /// The outcome, if the spec as a whole is a check.
     pub fn check(&self) -> Option<Check> {
-        self.check
+        self.check.as_deref().copied()
     }
 
     /// The list that the spec evaluated to, unless it took over a million dice or items.
     pub fn values(&self) -> Option<Vec<Number>> {
-        if self.report.as_ref().is_some_and(|large| !large.1) {
+        if self.large.as_ref().is_some_and(|large| !large.taped) {
             return None;
         }
-        let mut budget = Budget {
-            dice: 2 * TAPE_FACES as u64,
-            steps: u64::MAX,
-            kept: 2 * TAPE_FACES,
-        };
-        let mut unwatched = ();
+        let (mut budget, mut unwatched) = (Budget::for_replay(TAPE_FACES), ());
         let mut eval = Eval::new(
-            Replay(&self.tape),
+            self.tape.replay(),
             &mut unwatched,
             &mut budget,
             &self.spec.tree,
@@ -176,19 +192,21 @@ impl Roll<'_> {
 
     /// The roll as it is shown. Its size is bounded, however many dice were rolled.
     pub fn report(&self) -> Report {
-        if let Some(large) = &self.report {
-            return large.0.clone();
+        if let Some(large) = &self.large {
+            return large.report.clone();
         }
-        let mut recorder = Recorder::new(self.limits.shown_dice);
-        let mut budget = Budget::new(&self.limits);
+        let (mut budget, mut recorder) = (
+            Budget::for_replay(usize::MAX),
+            Recorder::new(self.shown_dice),
+        );
         let total = Eval::new(
-            Replay(&self.tape),
+            self.tape.replay(),
             &mut recorder,
             &mut budget,
             &self.spec.tree,
         )
         .node(&self.spec.tree, false);
         debug_assert_eq!(total, Ok(self.total), "the same faces give the same total");
-        recorder.finish(self.spec, self.total, self.check)
+        recorder.finish(self.spec, self.total, self.check())
     }
 }

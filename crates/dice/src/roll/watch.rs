@@ -55,6 +55,8 @@ pub(super) enum Aside {
 pub(super) trait Watch {
     /// What it has seen so far of one pool.
     type Pool: Default;
+    /// If it does not, the evaluator need not mark which dice were dropped.
+    const SEES_DICE: bool = true;
 
     fn text(&mut self, _text: &str) {}
     fn label(&mut self, _label: &str) {}
@@ -72,4 +74,5 @@ pub(super) trait Watch {
 
 impl Watch for () {
     type Pool = ();
+    const SEES_DICE: bool = false;
 }

@@ -43,6 +43,22 @@ fn pool() -> impl Strategy<Value = String> {
         .prop_map(|(dice, modifiers)| format!("{dice}{}", modifiers.concat()))
 }
 
+/// Sums of plain dice, and near misses.
+fn plain_sum() -> impl Strategy<Value = String> {
+    let terms = "3 20 d6 4d6 2D20 4d6kh3 2d20kl1 1d1 4d6kh9 0 007 d00 d0 2d 4d6kh 4d6kh0 4d6d1 999999999999999999 d9223372036854775808";
+    let term = (
+        select(terms.split(' ').collect::<Vec<_>>()),
+        select(vec!["+", "+", "-", "-", "+-", ""]),
+    );
+    prop::collection::vec(term, 1..4).prop_map(|terms| {
+        terms
+            .iter()
+            .flat_map(|(term, sign)| [*sign, *term])
+            .skip(1)
+            .collect()
+    })
+}
+
 /// Mostly well-formed specs.
 fn spec_text() -> impl Strategy<Value = String> {
     let leaf = prop_oneof![
@@ -192,6 +208,13 @@ proptest! {
                 prop_assert_eq!(totals(&by_macro), totals(&by_hand));
             }
         }
+    }
+
+    /// A space at the end sends a line past the shortcut for plain sums.
+    #[test]
+    fn the_shortcut_agrees_with_the_full_parser(text in plain_sum()) {
+        let read = |text: &str| parsed(text).iter().map(|spec| format!("{spec:?}")).collect::<Vec<_>>();
+        prop_assert_eq!(read(&text), read(&format!("{text} ")));
     }
 
     #[test]
