@@ -224,6 +224,12 @@ impl RollPlugin {
             };
         };
         let was = graph.state;
+        if matches!(
+            (control, was, graph.medium),
+            (Control::Pause, State::Stopped, Medium::Lines)
+        ) {
+            return Err("The graph has ended already.".into());
+        }
         graph.state = match (control, was) {
             (Control::Pause, State::Running) => State::Paused,
             (Control::Stop, _) => State::Stopped,

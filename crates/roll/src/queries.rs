@@ -105,3 +105,56 @@ pub(crate) const EXPORT_ROOM: &str = public!(
         SELECT * FROM (SELECT number FROM rolls WHERE room = ?3 AND private = 1 AND (at, number) > (?4, ?1) ORDER BY at, number LIMIT ?2))
      ORDER BY at, number LIMIT ?2"
 );
+
+#[cfg(test)]
+mod tests {
+    use sqlx::{AssertSqlSafe, Connection, Row, SqliteConnection};
+
+    use super::*;
+
+    /// Each query, with the keys that it must seek by.
+    const SEEKS: [(&str, &[&str]); 12] = [
+        (
+            LOG,
+            &[
+                "(room=? AND private=?)",
+                "(room=? AND private=? AND at>? AND at<?)",
+            ],
+        ),
+        (
+            LOG_OF_PLAYER,
+            &["(player=? AND room=? AND private=? AND at>? AND at<?)"],
+        ),
+        (HIDDEN_LOG, &["hidden_views_by_time (viewer=?)"]),
+        (HIDDEN_LOG_OF_PLAYER, &["(viewer=? AND roller=?)"]),
+        (SHOW, &["(rowid=?)", "(player=? AND room=? AND arrived<?)"]),
+        (SHOW_HIDDEN, &["(viewer=? AND roller=? AND number=?)"]),
+        (HIDDEN_BEFORE, &["(viewer=? AND at>? AND at<?)"]),
+        (RECALL, &["(room=? AND private=? AND at>? AND at<?)"]),
+        (RECALL_HIDDEN, &["(viewer=? AND at>?)"]),
+        (TALLIES, &["(player=? AND room=? AND private=?)"]),
+        (EXPORT, &["(rowid>?)"]),
+        (EXPORT_ROOM, &["(room=? AND private=? AND at>?)"]),
+    ];
+
+    #[tokio::test]
+    async fn every_query_seeks_and_none_scans_the_record() {
+        let mut database = SqliteConnection::connect(":memory:").await.unwrap();
+        sqlx::migrate!("../../migrations")
+            .run(&mut database)
+            .await
+            .unwrap();
+        for (query, keys) in SEEKS {
+            let explain = sqlx::raw_sql(AssertSqlSafe(format!("EXPLAIN QUERY PLAN {query}")));
+            let steps = explain.fetch_all(&mut database).await.unwrap();
+            let plan: String = steps
+                .iter()
+                .map(|step| step.get::<String, _>(3) + "\n")
+                .collect();
+            assert!(keys.iter().all(|key| plan.contains(key)), "{query}\n{plan}");
+            for table in ["rolls", "hidden_rolls", "stays", "seen", "made", "mine"] {
+                assert!(!plan.contains(&format!("SCAN {table}")), "{query}\n{plan}");
+            }
+        }
+    }
+}

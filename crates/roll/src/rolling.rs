@@ -16,6 +16,7 @@ use crate::work::Place;
 
 /// The most notes that follow one command.
 const MOST_NOTES: usize = 5;
+const MOST_NAMED: usize = 50;
 
 /// Whose macros and dice a command uses.
 pub(crate) struct Source {
@@ -199,6 +200,9 @@ fn audience(game: &Context, manner: &Manner) -> Attempt<Option<Audience>> {
         return Err("This room has no game master, so nothing was rolled. Its owner can name one with @gm; #hide and #to:NAME work anywhere.".into());
     }
     let mut asked: Vec<PlayerId> = masters.iter().copied().filter(|_| manner.gm).collect();
+    if manner.to.len() > MOST_NAMED {
+        return Err(format!("That is past the limit of {MOST_NAMED} names after #to.").into());
+    }
     for name in &manner.to {
         asked.push(game.find_player(name)?.id);
     }

@@ -1,0 +1,172 @@
+use super::{back, table};
+use crate::support::{Client, Game, has, lacks};
+
+fn import(player: &mut Client, lines: &str) -> String {
+    player.ask(&format!("roll #import\r\n{lines}\r\n."))
+}
+
+/// Macros named `maaa`, `maab` and so on.
+fn many(numbers: std::ops::Range<usize>) -> String {
+    let letter = |digit: usize| char::from(b'a' + (digit % 26) as u8);
+    numbers
+        .map(|n| format!("m{}{}{}={n}\n", letter(n / 676), letter(n / 26), letter(n)))
+        .collect()
+}
+
+#[test]
+fn macros_and_dice_are_made_replaced_lent_and_deleted() {
+    let mut game = Game::start();
+    let mut alice = game.player("Alice");
+    for (option, answer) in [
+        ("#die:Seven=7", "Defined dSeven"),
+        ("#die:dSeven=7,7", "It was 7."),
+        ("#die:Gone=1", "Defined"),
+        ("#define:hit=1", "Defined hit"),
+        ("#define:Hit=2dSeven", "It was 1."),
+        ("#define:combo=hit+dGone", "Defined combo"),
+        ("#define:hit=combo", "combo"),
+        ("#define:bad=hti", "`Hit`"),
+        ("#define:d=1", "reserved"),
+        ("#set:die=dGone", "die=dGone"),
+        (
+            "#die:Gone=",
+            "It was used by combo. Your default die is d6 again.",
+        ),
+        ("#define:spare=hit", "Defined"),
+        ("#delete:SPARE", "which was hit."),
+        ("#delete:f", "the game's"),
+        ("#set:die=Seven", "die=dSeven"),
+    ] {
+        has(&alice.ask(&format!("roll {option}")), answer);
+    }
+    game.crash_and_restart();
+    let mut bob = game.player("Bob");
+    has(
+        &bob.ask("roll #user:alice #list"),
+        "Alice's macros:\n  combo = hit+dGone\n  Hit = 2dSeven\nThe game's macros:",
+    );
+    has(
+        &bob.ask("roll #user:alice #dice"),
+        "Alice's dice:\n  dSeven = 7,7\nThe game's",
+    );
+    has(
+        &bob.ask("roll #user:alice 2d"),
+        "(2@[7,7], Alice's die): [7, 7] = 14",
+    );
+    has(&bob.ask("roll #list:d"), "d = @[1_>]");
+    has(&bob.ask("roll hit"), "<calc error>");
+    has(
+        &back(&game, "Alice").ask("roll #delete:hit"),
+        "It was used by combo.",
+    );
+}
+
+#[test]
+fn an_export_comes_back_whole() {
+    let game = Game::start();
+    let [mut alice, mut bob] = table(&game, ["Alice", "Bob"]);
+    let list = "\u{feff}My macros\r\n\r\n// weapons\r\naxe: 1d8+zeal\r\nzeal\t3\r\nroll #define:hot=2d6[Roll]+ddrake\r\n#die:ddrake=0_3";
+    has(&import(&mut alice, list), "Imported 3 macros and 1 die.");
+    alice.ask("roll #set:die=ddrake #set:historysize=5\r\nroll #fav:#hide axe # chop");
+    let export = alice.ask("roll #export");
+    has(&export, "hot=2d6[Roll]+ddrake\n");
+    has(
+        &import(&mut bob, &export),
+        "3 macros, 1 die, 7 settings and 1 favourite",
+    );
+    assert_eq!(bob.ask("roll #export"), export);
+}
+
+#[test]
+fn an_import_is_all_or_nothing_and_never_runs_as_commands() {
+    let game = Game::with(&[("ROLL_MAX_IMPORT_LINES", "3")]);
+    let [mut alice, mut bob] = table(&game, ["Alice", "Bob"]);
+    let before = alice.ask("roll #export");
+    for (lines, answer) in [
+        ("a=1\n\nb=(2", "line 3"),
+        ("a=1\n#set:die=dNope", "line 2"),
+        ("a=b\nb=a", "Nothing was imported"),
+        ("a=1d20 #hide", "line 1"),
+        (
+            "a=1\nb=1\nc=1\ne=1\nsay oops",
+            "Line 4 is past the limit of 3 lines",
+        ),
+        (
+            &format!("a=1\nb={}\nsay oops", "1".repeat(9000)),
+            "Line 2 is too long",
+        ),
+    ] {
+        has(&import(&mut alice, lines), answer);
+    }
+    has(
+        &alice.ask("roll #import\r\na=1\r\n@abort"),
+        "Nothing was imported.",
+    );
+    assert_eq!(alice.ask("roll #export"), before);
+    assert_eq!(bob.heard(), "");
+}
+
+#[test]
+fn a_full_book_works_and_two_connections_lose_no_change() {
+    let mut game = Game::start();
+    let mut alice = game.player("Alice");
+    let mut other = back(&game, "Alice");
+    alice.send(&format!("roll #import\r\n{}.", many(0..500)));
+    has(
+        &import(&mut other, &many(500..1000)),
+        "Imported 500 macros.",
+    );
+    has(&alice.heard(), "Imported 500 macros.");
+    has(&alice.ask("roll #define:more=1"), "limit of 1000 macros");
+    has(&alice.ask("roll #define:maaa=mbml+1"), "It was 0.");
+
+    game.crash_and_restart();
+    let mut alice = back(&game, "Alice");
+    assert_eq!(alice.ask("roll #list").matches("\n  m").count(), 1000);
+    has(&alice.ask("roll maaa # big"), "(999+1) for big");
+}
+
+#[test]
+fn a_short_spec_that_expands_far_still_rolls() {
+    let game = Game::with(&[("ROLL_MAX_DEFINITION_BYTES", "100")]);
+    let mut alice = game.player("Alice");
+    has(
+        &import(
+            &mut alice,
+            "a=1+1+1+1+1+1+1+1\nb=a+a+a+a+a+a+a+a\nc=b+b+b+b+b+b+b+b",
+        ),
+        "Imported 3",
+    );
+    has(&alice.ask("roll #define:e=c+c"), "Defined");
+    has(&alice.ask("roll e"), " = 1024\n");
+    has(
+        &alice.ask(&format!("roll #define:g={}1", "1+".repeat(30))),
+        "limit of 100 bytes",
+    );
+}
+
+#[test]
+fn wizards_edit_the_games_macros_and_dice_on_record() {
+    let mut game = Game::start();
+    let mut wanda = game.wizard("Wanda");
+    let mut bob = game.player("Bob");
+    bob.ask("roll #define:mine=1");
+    for option in ["#define:luck=7", "#delete:f", "#die:Two=2", "#die:00="] {
+        has(&bob.ask(&format!("roll #game {option}")), "Only a wizard");
+        has(&wanda.ask(&format!("roll #game {option}")), "the game-wide");
+    }
+    has(&bob.ask("roll luck+dTwo+mine"), " = 10\n");
+    has(&wanda.ask("@audit"), "defined the game-wide macro luck = 7");
+
+    game.crash_and_restart();
+    let mut wanda = back(&game, "Wanda");
+    has(&wanda.ask("roll luck+dTwo"), " = 9\n");
+    lacks(&wanda.ask("roll #game #list"), " f = ");
+    lacks(&wanda.ask("roll #dice"), "d00");
+    wanda.ask("roll #game #define:F=3\r\nroll #game #delete:luck");
+
+    game.crash_and_restart();
+    let listing = back(&game, "Wanda").ask("roll #list");
+    has(&listing, " F = 3\n");
+    lacks(&listing, "luck");
+}

@@ -1,0 +1,220 @@
+use serde_json::{Value, json};
+
+use super::{back, table};
+use crate::support::{Client, Game, has};
+
+const IAC: u8 = 255;
+const GMCP: u8 = 201;
+
+fn agree(client: &mut Client) {
+    client.send_bytes(&[IAC, 253, GMCP]);
+    client.heard();
+}
+
+fn request(client: &mut Client, package: &str, body: Value) {
+    let text = format!("{package} {body}");
+    client.send_bytes(&[&[IAC, 250, GMCP], text.as_bytes(), &[IAC, 240]].concat());
+}
+
+/// Every package of this name that the client has been sent.
+fn all(client: &mut Client, package: &str) -> Vec<Value> {
+    client.heard();
+    let start = [&[250, GMCP], package.as_bytes(), b" "].concat();
+    let bodies = client
+        .raw
+        .split(|byte| *byte == IAC)
+        .filter_map(|part| part.strip_prefix(&*start));
+    bodies
+        .map(|body| serde_json::from_slice(body).unwrap())
+        .collect()
+}
+
+fn last(client: &mut Client, package: &str) -> Value {
+    all(client, package).pop().unwrap()
+}
+
+#[test]
+fn a_roll_comes_as_data_to_those_who_see_it_and_the_same_from_the_record() {
+    let game = Game::start();
+    let [mut alice, mut bob, mut carol] = table(&game, ["Alice", "Bob", "Carol"]);
+    for player in [&mut alice, &mut bob, &mut carol] {
+        agree(player);
+    }
+    alice.ask("roll 2d1r2kl1/2 vs 1 # hop");
+    let mut roll = last(&mut bob, "Dice.Roll");
+    bob.ask("roll #show:1");
+    assert_eq!(all(&mut bob, "Dice.Roll"), vec![roll.clone(); 2]);
+    assert!(roll["at"].take().is_i64());
+    let mut dice = roll["pools"][0]["dice"].take().as_array().unwrap().clone();
+    dice.sort_by_key(Value::to_string);
+    assert_eq!(
+        json!(dice),
+        json!([{"value": "1", "marks": ["dropped"]}, {"value": "1", "marks": []}])
+    );
+    assert_eq!(roll["long"].take().as_array().unwrap().len(), 2);
+    assert_eq!(
+        roll,
+        json!({
+            "id": "1", "number": 1, "hidden": false, "roller": "Alice", "at": null, "revealed": null,
+            "spec": "2d1r2kl1/2 vs 1", "expansion": null, "label": "hop", "long": null,
+            "total": 0, "exact": "0", "check": {"total": 0.5, "target": 1, "success": false},
+            "pools": [{"name": "2d1r2kl1", "dice": null, "omitted": 0}],
+        })
+    );
+
+    alice.ask("roll #hide 1\r\nroll #to:Bob 150d1");
+    assert_eq!(last(&mut alice, "Dice.Roll")["id"], "h2");
+    let sent = last(&mut bob, "Dice.Roll");
+    assert_eq!(
+        json!([sent["id"], sent["hidden"], sent["pools"][0]["omitted"]]),
+        json!(["Alice/1", true, 50])
+    );
+    assert_eq!(all(&mut carol, "Dice.Roll").len(), 1);
+
+    alice.ask("roll #reveal:1");
+    let reveal = last(&mut carol, "Dice.Roll");
+    assert_eq!(reveal["revealed"]["since"], 1);
+    has(reveal["label"].as_str().unwrap(), "revealed hidden roll 1");
+}
+
+#[test]
+fn an_error_gives_its_place_in_characters() {
+    let game = Game::start();
+    let mut alice = game.player("Alice");
+    agree(&mut alice);
+    alice.ask("roll #hide ２×(1");
+    let error = last(&mut alice, "Dice.Error");
+    assert_eq!(
+        json!([error["text"], error["start"], error["end"]]),
+        json!(["２×(1", 2, 3])
+    );
+    alice.ask("roll #show:5");
+    assert_eq!(
+        last(&mut alice, "Dice.Error"),
+        json!({"message": "There is no such roll that you can see."})
+    );
+}
+
+#[test]
+fn the_profile_follows_every_change_and_a_save_is_all_or_nothing() {
+    let game = Game::start();
+    let mut page = game.player("Alice");
+    agree(&mut page);
+    request(&mut page, "Dice.Profile", json!({}));
+    assert_eq!(
+        last(&mut page, "Dice.History"),
+        json!({"entries": [], "last": null})
+    );
+    back(&game, "Alice")
+        .ask("roll #define:old=1\r\nroll #die:Old=1\r\nroll #set:die=Old\r\nroll 1d6 #hide");
+    assert_eq!(
+        last(&mut page, "Dice.Profile")["macros"],
+        json!([{"name": "old", "body": "1"}])
+    );
+    assert_eq!(
+        last(&mut page, "Dice.History"),
+        json!({"entries": ["#hide 1d6"], "last": "#hide 1d6"})
+    );
+
+    let profile = json!({
+        "settings": {
+            "seeall": true, "die": "dBit", "autoadd": true, "newestfirst": false,
+            "historysize": 5, "keepfavs": true, "loginroll": false,
+        },
+        "macros": [{"name": "axe", "body": "zeal+dBit"}, {"name": "zeal", "body": "3"}],
+        "dice": [{"name": "dBit", "faces": "0,1"}],
+        "favourites": ["axe"],
+    });
+    request(&mut page, "Dice.Save", profile.clone());
+    assert_eq!(last(&mut page, "Dice.Saved"), json!({"ok": true}));
+    assert_eq!(last(&mut page, "Dice.Profile"), profile);
+    assert_eq!(
+        last(&mut page, "Dice.History")["entries"],
+        json!(["axe", "#hide 1d6"])
+    );
+
+    for (wrong, cause) in [
+        (
+            json!({"macros": [], "settings": {"historysize": -1}}),
+            "historysize",
+        ),
+        (
+            json!({"dice": [], "macros": [{"name": "a", "body": "(1"}]}),
+            "never closed",
+        ),
+        (
+            json!({"macros": [{"name": "a", "body": "1"}, {"name": "A", "body": "1"}]}),
+            "Two macros",
+        ),
+        (
+            json!({"dice": [{"name": "20", "faces": "20"}]}),
+            "leading zero",
+        ),
+        (
+            json!({"favourites": ["#define:a=1"]}),
+            "not something to roll",
+        ),
+        (json!({"macros": 7}), "not well formed"),
+    ] {
+        request(&mut page, "Dice.Save", wrong);
+        let saved = last(&mut page, "Dice.Saved");
+        assert_eq!(saved["ok"], false);
+        has(saved["message"].as_str().unwrap(), cause);
+    }
+    request(&mut page, "Dice.Profile", json!({}));
+    assert_eq!(last(&mut page, "Dice.Profile"), profile);
+}
+
+#[test]
+fn a_graph_grows_and_obeys_its_controls() {
+    let game = Game::start();
+    let mut alice = game.player("Alice");
+    agree(&mut alice);
+    let mut steer = |body| {
+        request(&mut alice, "Dice.Graph", body);
+        last(&mut alice, "Dice.Graph")
+    };
+    let first = steer(json!({"action": "start", "spec": "#hide 1d4", "step": 5000}));
+    assert_eq!(
+        json!([first["spec"], first["state"], first["step"]]),
+        json!(["1d4", "running", 5000])
+    );
+    let bins = first["bins"].as_array().unwrap();
+    assert!(bins.iter().all(|bin| bin["expected"] == 0.25));
+    assert_eq!(
+        first["rolls"],
+        bins.iter()
+            .map(|bin| bin["count"].as_u64().unwrap())
+            .sum::<u64>()
+    );
+    has(first["summary"].as_str().unwrap(), "expected 2.5");
+
+    assert_eq!(steer(json!({"action": "pause"}))["state"], "paused");
+    assert_eq!(steer(json!({"action": "step", "step": 3}))["step"], 3);
+    let reset = steer(json!({"action": "reset"}));
+    assert_eq!(
+        json!([reset["rolls"], reset["state"]]),
+        json!([0, "paused"])
+    );
+    assert_eq!(steer(json!({"action": "resume"}))["state"], "running");
+
+    let deadline = std::time::Instant::now() + crate::support::PATIENCE;
+    while !all(&mut alice, "Dice.Graph")
+        .iter()
+        .any(|frame| frame["rolls"] == 6)
+    {
+        assert!(
+            std::time::Instant::now() < deadline,
+            "the graph did not grow"
+        );
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    request(&mut alice, "Dice.Graph", json!({"action": "stop"}));
+    assert_eq!(last(&mut alice, "Dice.Graph")["state"], "stopped");
+    request(
+        &mut alice,
+        "Dice.Graph",
+        json!({"action": "start", "spec": "(1"}),
+    );
+    assert_eq!(last(&mut alice, "Dice.Error")["text"], "(1");
+}
