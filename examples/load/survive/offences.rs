@@ -76,14 +76,18 @@ impl Offender {
                 self.flood(&format!("roll #repeat:{results} 40d20"), end)
                     .await
             }
-            Offence::CostlySpecs => self.repeat(&costly_specs()?, "[Roll ", end).await,
+            Offence::CostlySpecs => self.repeat(&costly_specs()?, &["[Roll "], end).await,
             Offence::Odds => {
                 let specs = ["300d300kh150", "1000d1000", "(50d50)d(50d50)"];
-                self.repeat(&specs.map(|spec| format!("roll #odds {spec}")), "%", end)
-                    .await
+                self.repeat(
+                    &specs.map(|spec| format!("roll #odds {spec}")),
+                    &["%", "work budget"],
+                    end,
+                )
+                .await
             }
             Offence::Import => {
-                self.repeat(&[costly::largest_import()?], "Imported", end)
+                self.repeat(&[costly::largest_import()?], &["Imported"], end)
                     .await
             }
             Offence::LoginStorm => self.storm(end).await,
@@ -115,7 +119,7 @@ impl Offender {
     }
 
     /// Starts at a random command, so that a short period does not always see the same ones.
-    async fn repeat(&mut self, commands: &[String], answer: &str, end: Instant) -> Result<()> {
+    async fn repeat(&mut self, commands: &[String], answers: &[&str], end: Instant) -> Result<()> {
         let mut commands = commands
             .iter()
             .cycle()
@@ -125,7 +129,7 @@ impl Offender {
             let is_theirs = |line: &str| !line.starts_with("[Roll ") || line.contains(&self.name);
             let is_answered = shown
                 .lines()
-                .any(|line| line.contains(answer) && is_theirs(line));
+                .any(|line| answers.iter().any(|answer| line.contains(answer)) && is_theirs(line));
             ensure!(
                 is_answered,
                 "{command:.80} was answered with:\n{shown:.2000}"
