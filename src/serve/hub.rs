@@ -107,7 +107,8 @@ impl Hub {
     }
 
     /// A commit costs the same for one roll as for thirty. Those who shared the last one are likely
-    /// to be back at once, so this waits a moment for them; a lone player never waits.
+    /// to be back at once, so this waits a moment for them; a lone player never waits,
+    /// and nor does one whose next command is here already.
     async fn gather_more(&mut self) {
         let waiting = self.world.unsaved_steps();
         if waiting == 0 || self.last_batch < 2 || self.gather.is_zero() {
@@ -115,6 +116,7 @@ impl Hub {
         }
         let (expected, deadline) = (self.last_batch, Instant::now() + self.gather);
         while self.world.unsaved_steps() < expected
+            && !self.world.is_busy()
             && Instant::now() < deadline
             && self.wait_until(Some(deadline)).await
         {
