@@ -21,7 +21,26 @@ CREATE TABLE rolls (
 ) STRICT;
 -- With `private` in the key, no query steps over rolls that its asker may not see.
 CREATE INDEX rolls_by_room ON rolls (room, private, at);
-CREATE INDEX rolls_by_player ON rolls (player, room, private, at);
+
+-- An index of `rolls` by player. A real one would add a page to every commit for each player in it,
+-- so this one is brought up to date a few hundred rolls at a time, by raising `filing.last`.
+-- Those past that number are looked for in `rolls` itself.
+CREATE TABLE filed_rolls (
+    player INTEGER NOT NULL,
+    room INTEGER NOT NULL,
+    private INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    PRIMARY KEY (player, room, private, at, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE filing (last INTEGER NOT NULL) STRICT;
+INSERT INTO filing VALUES (0);
+
+CREATE TRIGGER file_rolls AFTER UPDATE ON filing BEGIN
+    INSERT INTO filed_rolls
+    SELECT player, room, private, at, number FROM rolls WHERE number > old.last AND number <= new.last;
+END;
 
 CREATE TABLE hidden_rolls (
     player INTEGER NOT NULL,

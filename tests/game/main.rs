@@ -10,6 +10,8 @@ mod building;
 mod evening;
 mod examples;
 mod export;
+mod faults;
+mod filing;
 mod initiative;
 mod operating;
 mod permissions;

@@ -18,32 +18,69 @@ macro_rules! hidden {
     };
 }
 
+/// Whether a player was in a roll's room when it was made.
+macro_rules! was_there {
+    ($player:expr) => {
+        concat!(
+            "(SELECT departed > at FROM stays WHERE stays.player = ",
+            $player,
+            " AND stays.room = rolls.room
+              AND arrived < at ORDER BY arrived DESC LIMIT 1)"
+        )
+    };
+}
+
+/// The few newest rolls, which `filed_rolls` does not have yet.
+macro_rules! unfiled {
+    () => {
+        " FROM rolls NOT INDEXED WHERE number > (SELECT last FROM filing)"
+    };
+}
+
 /// Rolls in room ?2 that player ?1 may see, with ?3 set if they are a member of it: the newest ?4,
-/// less the first ?5.
+/// less the first ?5. They are sought in `$index`.
 macro_rules! log {
-    ($filter:expr) => {
+    ($index:expr, $filter:expr) => {
         public!(
             " FROM rolls WHERE number IN (SELECT number FROM (
-                SELECT * FROM (SELECT at, number FROM rolls WHERE room = ?2 AND private = 0", $filter,
-                " ORDER BY at DESC LIMIT ?4)
-                UNION SELECT * FROM (SELECT at, number FROM rolls WHERE ?3 AND room = ?2 AND private = 1", $filter,
-                " ORDER BY at DESC LIMIT ?4)
-                UNION SELECT * FROM (SELECT at, number FROM stays CROSS JOIN rolls
+                SELECT * FROM (SELECT at, number FROM ",
+            $index,
+            " WHERE room = ?2 AND private = 0",
+            $filter,
+            " ORDER BY at DESC LIMIT ?4)
+                UNION SELECT * FROM (SELECT at, number FROM ",
+            $index,
+            " WHERE ?3 AND room = ?2 AND private = 1",
+            $filter,
+            " ORDER BY at DESC LIMIT ?4)
+                UNION SELECT * FROM (SELECT at, number FROM stays CROSS JOIN ",
+            $index,
+            "
                     WHERE NOT ?3 AND stays.player = ?1 AND stays.room = ?2
-                      AND rolls.room = ?2 AND private = 1 AND at > arrived AND at < departed", $filter,
-                " ORDER BY arrived DESC, at DESC LIMIT ?4)
-                UNION SELECT * FROM (SELECT at, number FROM rolls
-                    WHERE NOT ?3 AND player = ?1 AND room = ?2 AND private = 1", $filter,
-                " ORDER BY at DESC LIMIT ?4)
+                      AND rolls.room = ?2 AND private = 1 AND at > arrived AND at < departed",
+            $filter,
+            " ORDER BY arrived DESC, at DESC LIMIT ?4)
+                UNION SELECT * FROM (SELECT at, number FROM filed_rolls rolls
+                    WHERE NOT ?3 AND player = ?1 AND room = ?2 AND private = 1",
+            $filter,
+            " ORDER BY at DESC LIMIT ?4)
+                UNION SELECT * FROM (SELECT at, number",
+            unfiled!(),
+            " AND room = ?2",
+            $filter,
+            "   AND (private = 0 OR ?3 OR player = ?1 OR ",
+            was_there!("?1"),
+            ")
+                  ORDER BY number DESC LIMIT ?4)
                 ORDER BY at DESC LIMIT ?4 - ?5 OFFSET ?5))
             ORDER BY number DESC"
         )
     };
 }
 
-pub(crate) const LOG: &str = log!("");
+pub(crate) const LOG: &str = log!("rolls", "");
 /// Only those of roller ?6.
-pub(crate) const LOG_OF_PLAYER: &str = log!(" AND rolls.player = ?6");
+pub(crate) const LOG_OF_PLAYER: &str = log!("filed_rolls rolls", " AND rolls.player = ?6");
 
 /// The hidden rolls that player ?1 has seen: the newest ?2, less the first ?3.
 pub(crate) const HIDDEN_LOG: &str =
@@ -54,9 +91,9 @@ pub(crate) const HIDDEN_LOG_OF_PLAYER: &str =
 
 /// Roll ?1, then whether its room was private, and whether player ?2 was there.
 pub(crate) const SHOW: &str = public!(
-    ", private, (SELECT departed > at FROM stays WHERE stays.player = ?2 AND stays.room = rolls.room
-                 AND arrived < at ORDER BY arrived DESC LIMIT 1)
-     FROM rolls WHERE number = ?1"
+    ", private, ",
+    was_there!("?2"),
+    " FROM rolls WHERE number = ?1"
 );
 
 /// What viewer ?1 knows as roller ?2's hidden roll ?3.
@@ -80,14 +117,15 @@ pub(crate) const RECALL_HIDDEN: &str =
     hidden!("WHERE viewer = ?1 AND seen.room = ?2 AND seen.at > ?3 ORDER BY seen.at DESC LIMIT ?4");
 
 /// The tallies of player ?1's newest ?2 rolls, public and hidden. A reveal has none.
-pub(crate) const TALLIES: &str = "SELECT tally FROM (
+pub(crate) const TALLIES: &str = concat!("SELECT tally FROM (
     SELECT at, tally FROM rolls WHERE number IN (
         SELECT mine.number FROM rooms CROSS JOIN (VALUES (0), (1)) privacy CROSS JOIN rolls mine
-        WHERE mine.number IN (SELECT number FROM rolls
+        WHERE mine.number IN (SELECT number FROM filed_rolls
             WHERE player = ?1 AND room = rooms.id AND private = privacy.column1 ORDER BY at DESC LIMIT ?2)
         ORDER BY mine.number DESC LIMIT ?2)
+    UNION ALL SELECT at, tally", unfiled!(), " AND player = ?1
     UNION ALL SELECT * FROM (SELECT at, tally FROM hidden_rolls WHERE player = ?1 ORDER BY number DESC LIMIT ?2)
-    ORDER BY at DESC LIMIT ?2) WHERE tally != ''";
+    ORDER BY at DESC LIMIT ?2) WHERE tally != ''");
 
 /// The first ?2 public rolls after number ?1, each with its room's and its roller's names.
 pub(crate) const EXPORT: &str = public!(

@@ -8,6 +8,11 @@ use dicehall_world::{Context, PlayerId, RoomId, Row, Value, values};
 use crate::entry::{Entry, Sight};
 use crate::throw::Throw;
 
+/// Enough to share pages well, and few enough to search without an index.
+const FILED_TOGETHER: i64 = 256;
+/// Adds the rolls of all earlier rounds to `filed_rolls`.
+const FILE_ROLLS: &str = "UPDATE filing SET last = (SELECT coalesce(max(number), 0) FROM rolls)";
+
 /// The room in which a command was typed. Its results fall there, even if the roller has moved on.
 #[derive(Clone, Copy, Debug)]
 pub struct Table {
@@ -67,6 +72,9 @@ impl Record {
 
     pub fn add_public(&mut self, game: &mut Context, table: Table, mut throw: Throw) {
         self.last_public += 1;
+        if self.last_public % FILED_TOGETHER == 0 {
+            game.save(FILE_ROLLS, Vec::new());
+        }
         let (number, at, me) = (self.last_public, game.stamp(), game.me());
         let (player, roller, has_left) = (me.id, me.name.clone(), me.room != table.room);
         let private = table.private || game.room(table.room).is_some_and(|room| room.private);

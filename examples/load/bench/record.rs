@@ -22,7 +22,8 @@ const FILL: &str = "
     model AS MATERIALIZED (SELECT * FROM rolls)
     INSERT INTO rolls (number, at, room, player, private, tally, spec, expansion, label, dice, outcome, detail)
     SELECT n, at + n, 1 + n % ?2, 1 + (n + n / ?2 % 5) % ?2, private, tally, spec, expansion, label, dice, outcome, detail
-    FROM count CROSS JOIN model";
+    FROM count CROSS JOIN model;
+    UPDATE filing SET last = ?1";
 
 #[derive(clap::Args)]
 pub struct Args {
