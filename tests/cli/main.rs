@@ -1,6 +1,7 @@
 //! The real program, run as a user would run it.
 
 mod docs;
+mod odds;
 mod roll;
 
 use std::io::Write;
