@@ -51,7 +51,7 @@ fn limits_and_clashes_are_refused_with_their_cause() {
         ("out", "Huh?"),
         ("@open out", "nowhere yet"),
         ("out", "leads nowhere"),
-        ("@open in", "at most 1 exits"),
+        ("@open in", "at most 1 exit."),
         ("@recycle De", "whole name"),
         ("@recycle out", "is recycled"),
         ("@recycle here", "is recycled"),

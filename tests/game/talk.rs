@@ -183,3 +183,13 @@ fn screen_settings_are_checked_and_kept() {
     alice.send("say café");
     alice.expect("You say, \"cafe\"");
 }
+
+#[test]
+fn idle_and_quit_are_commands_even_amid_a_paste() {
+    let game = Game::start();
+    let mut alice = game.player("Alice");
+    alice.ask("roll #import\r\none=1\r\nIDLE\r\ntwo=2\r\n.");
+    has(&alice.ask("roll one+two"), "= 3");
+    alice.send("roll #import\r\nthree=3\r\nQUIT");
+    has(&alice.until_closed(), "Goodbye, Alice.");
+}

@@ -108,7 +108,7 @@ pub use report::{Check, Marks, Piece, Report, ShownDie, ShownPool, Style, Tally}
 pub use roll::{Roll, Roller};
 pub use source::Source;
 pub use spec::{Note, NoteKind, Spec};
-pub use text::{name_key, printable};
+pub use text::{for_label, name_key, printable};
 
 /// The language on one page of plain text, for `#spec`. Each indented line starts with an example.
 pub const GUIDE: &str = include_str!("guide.txt");

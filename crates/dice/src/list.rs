@@ -46,7 +46,13 @@ impl ListError {
     fn of(entry: &Entry, error: &Error) -> Self {
         let message = match error.kind() {
             ErrorKind::Definition if error.span().is_empty() => error.message().to_owned(),
-            _ => format!("in {}, {}", quoted(&entry.name), error.message()),
+            _ => {
+                let name = quoted(&entry.name);
+                let cause = error
+                    .message()
+                    .replace(&format!(" (in the macro {name})"), "");
+                format!("in {name}, {cause}")
+            }
         };
         Self {
             line: entry.line,

@@ -120,3 +120,13 @@ pub(crate) fn nearest<S: AsRef<str>>(
 pub(crate) fn is_digit_name(text: &str) -> bool {
     text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
 }
+
+/// A label as it follows a spec in a result.
+///
+/// ```
+/// assert_eq!(dicehall_dice::for_label("luck"), " for luck");
+/// assert_eq!(dicehall_dice::for_label("for luck"), " for luck");
+/// ```
+pub fn for_label(label: &str) -> String {
+    format!(" for {}", label.strip_prefix("for ").unwrap_or(label))
+}

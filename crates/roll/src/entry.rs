@@ -138,7 +138,7 @@ impl Entry {
                 .throw
                 .label
                 .as_ref()
-                .map(|label| format!(" for {label}"));
+                .map(|label| dicehall_dice::for_label(label));
             body["label"] = json!(format!(
                 "revealed {}{}",
                 self.story(reveal),

@@ -1,6 +1,6 @@
 //! The plugin's help.
 
-use dicehall_world::{Access, Command, Kind, Line, Message, Style, Topic};
+use dicehall_world::{Access, Command, Topic};
 
 pub(crate) const COMMANDS: &[Command] = &[Command {
     names: &["roll", "+roll", "/roll", "/r"],
@@ -41,15 +41,3 @@ pub(crate) const USAGE: &str = "Usage: roll [options] SPEC... [label]
 > roll 1d20+5 vs 15 stealth #hide
 > roll #define:fire=1d4+1
 \"help roll\" lists the options, and \"roll #spec\" describes the dice language.";
-
-pub(crate) fn lay_out(text: &'static str) -> Message {
-    let lines = text.lines().enumerate().map(|(index, line)| {
-        let style = match index {
-            0 => Style::Strong,
-            _ if line.starts_with("> ") => Style::Good,
-            _ => Style::Plain,
-        };
-        Line::new().styled(style, line)
-    });
-    Message::new(Kind::Info, lines)
-}

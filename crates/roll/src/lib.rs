@@ -87,7 +87,7 @@ impl RollPlugin {
         let request = Request::parse(args)?;
         let value = request.value();
         match request.action {
-            Action::Roll if args.is_empty() => game.reply(help::lay_out(help::USAGE)),
+            Action::Roll if args.is_empty() => game.reply(Message::help(help::USAGE)),
             Action::Roll if request.text.is_empty() => {
                 return Err("There is nothing to roll. Add a spec, such as 3d6.".into());
             }

@@ -4,12 +4,12 @@ use dicehall_dice::{Book, D_BODY, GUIDE, Macro, Spec, parse};
 use dicehall_world::words::{did_you_mean, quoted};
 use dicehall_world::{Context, Kind, Line, Message, Style};
 
+use crate::RollPlugin;
 use crate::fault::{Attempt, Fault};
 use crate::preferences::KEYS;
 use crate::request::Request;
 use crate::rolling::Source;
 use crate::work::{Place, attempt, reply_in_parts};
-use crate::{RollPlugin, help};
 
 const MOST_EXPLAINED: usize = 10;
 
@@ -142,7 +142,7 @@ impl RollPlugin {
     pub(crate) fn explain(&mut self, game: &mut Context, request: Request) -> Attempt {
         let text = request.text;
         if text.is_empty() {
-            game.reply(help::lay_out(GUIDE));
+            game.reply(Message::help(GUIDE));
             game.reply("\"roll #spec SPEC\" explains one spec, and \"help macros\" covers macros and custom dice.");
             return Ok(());
         }

@@ -203,7 +203,7 @@ impl Throw {
             (None, None) => {}
         }
         if let Some(label) = &self.label {
-            text.extend([" for ", label]);
+            text.push_str(&dice::for_label(label));
         }
         text.push_str(": ");
         match &self.detail.spoken {

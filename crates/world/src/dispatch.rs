@@ -163,6 +163,10 @@ impl World {
         let mut game = Context::new(self, session)?;
         match (input, captured_by) {
             (Input::Request { package, body }, _) => game.request(&package, &body),
+            // Clients send these two by themselves, so they are commands even amid a paste.
+            (Input::Line(line), _) if matches!(line.trim(), "QUIT" | "IDLE") => {
+                game.command(line.trim())
+            }
             (Input::Line(line), Some(plugin)) => game.in_plugin(plugin, |plugin, game| {
                 plugin.captured(game, Some(&strip_codes(&line)))
             }),

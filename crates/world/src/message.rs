@@ -140,6 +140,20 @@ impl Message {
         Self::new(kind, text.lines().map(str::to_owned))
     }
 
+    /// A page of help: its first line is a heading, and those that start with `> ` are examples.
+    pub fn help(text: &'static str) -> Self {
+        let style = |index, line: &str| match index {
+            0 => Style::Strong,
+            _ if line.starts_with("> ") => Style::Good,
+            _ => Style::Plain,
+        };
+        let lines = text.lines().enumerate();
+        Self::new(
+            Kind::Info,
+            lines.map(|(index, line)| Line::new().styled(style(index, line), line)),
+        )
+    }
+
     /// Data with no text beside it.
     pub fn data(package: &'static str, body: serde_json::Value) -> Self {
         Self::new::<Line>(Kind::Info, []).with_data(Data::new(package, move || body.clone()))

@@ -57,7 +57,7 @@ impl Printer {
             .try_for_each(|expansion| write!(out, " ({expansion})"))?;
         spec.label()
             .iter()
-            .try_for_each(|label| write!(out, " for {label}"))?;
+            .try_for_each(|label| write!(out, "{}", dicehall_dice::for_label(label)))?;
         // With no dice, the working would only repeat the spec.
         if !report.pools.is_empty() {
             write!(out, ": ")?;

@@ -112,7 +112,7 @@ impl Context<'_> {
     ) -> Outcome<String> {
         let limit = self.world.settings.max_exits;
         if renaming.is_none() && room.exits.len() >= limit {
-            return Err(format!("A room has at most {limit} exits.").into());
+            return Err(format!("A room has at most {}.", words::counted(limit, "exit")).into());
         }
         let all = names::exit_names(typed)?;
         for name in all.split(';') {

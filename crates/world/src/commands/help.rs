@@ -67,7 +67,7 @@ fn overview(game: &Context) -> Vec<Line> {
 fn page(game: &Context, subject: &str) -> Outcome<Vec<Line>> {
     let registry = &game.world.registry;
     if let Some(topic) = registry.topics.iter().find(|topic| topic.name == subject) {
-        return Ok(lay_out(topic.help));
+        return Ok(Message::help(topic.help).lines);
     }
     let Some((command, _)) = registry
         .find(subject)
@@ -86,7 +86,7 @@ fn page(game: &Context, subject: &str) -> Outcome<Vec<Line>> {
         )
         .into());
     };
-    let mut lines = lay_out(command.help);
+    let mut lines = Message::help(command.help).lines;
     if let [_, aliases @ ..] = command.names
         && !aliases.is_empty()
     {
@@ -96,16 +96,4 @@ fn page(game: &Context, subject: &str) -> Outcome<Vec<Line>> {
         lines.push("Only wizards may use it.".into());
     }
     Ok(lines)
-}
-
-fn lay_out(help: &'static str) -> Vec<Line> {
-    let style = |index, line: &str| match index {
-        0 => Style::Strong,
-        _ if line.starts_with("> ") => Style::Good,
-        _ => Style::Plain,
-    };
-    help.lines()
-        .enumerate()
-        .map(|(index, line)| Line::new().styled(style(index, line), line))
-        .collect()
 }
