@@ -99,5 +99,7 @@ CREATE TABLE roll_settings (
 CREATE TABLE roll_history (
     player INTEGER PRIMARY KEY,
     -- JSON: a list of texts, oldest first.
-    entries TEXT NOT NULL
+    entries TEXT NOT NULL,
+    -- What `#again` rolls, which the list may not have taken.
+    last TEXT
 ) STRICT;

@@ -33,7 +33,7 @@ impl Shelf {
     pub const QUERIES: [&str; 3] = [
         "SELECT owner, kind = 'die', name, body FROM definitions ORDER BY body != ''",
         "SELECT player, die, settings, favourites FROM roll_settings",
-        "SELECT player, entries FROM roll_history",
+        "SELECT player, entries, last FROM roll_history",
     ];
 
     pub fn new(configured: Book) -> Self {
@@ -78,7 +78,7 @@ impl Shelf {
         for row in histories {
             let profile = self.profile_mut(PlayerId(row.int(0)));
             profile.history.recent = serde_json::from_str(row.text(1)).unwrap_or_default();
-            profile.last = profile.history.recent.last().cloned();
+            profile.last = row.maybe_text(2).map(str::to_owned);
         }
     }
 
@@ -152,7 +152,7 @@ impl Shelf {
             profile.history.add_favourites(&profile.preferences);
         }
         if profile.history.recent != before {
-            save_history(game, &profile.history);
+            save_history(game, profile);
         }
     }
 
@@ -160,12 +160,12 @@ impl Shelf {
     pub fn remember(&mut self, game: &mut Context, entry: String) -> bool {
         let profile = self.profile_mut(game.me().id);
         let is_recorded = profile.history.record(&entry, &profile.preferences);
-        if is_recorded {
-            save_history(game, &profile.history);
+        let is_news = is_recorded || profile.last.as_ref() != Some(&entry);
+        if is_news {
+            profile.last = Some(entry);
+            save_history(game, profile);
         }
-        let is_new = profile.last.as_ref() != Some(&entry);
-        profile.last = Some(entry);
-        is_recorded || is_new
+        is_news
     }
 
     /// Puts the player's favourites back in their history. Gives whether that changed it.
@@ -175,16 +175,16 @@ impl Shelf {
         };
         let has_changed = profile.history.add_favourites(&profile.preferences);
         if has_changed {
-            save_history(game, &profile.history);
+            save_history(game, profile);
         }
         has_changed
     }
 }
 
-fn save_history(game: &mut Context, history: &History) {
-    let entries = serde_json::to_string(&history.recent).unwrap_or_default();
+fn save_history(game: &mut Context, profile: &Profile) {
+    let entries = serde_json::to_string(&profile.history.recent).unwrap_or_default();
     game.append(
-        "REPLACE INTO roll_history (player, entries)",
-        values![game.me().id, entries],
+        "REPLACE INTO roll_history (player, entries, last)",
+        values![game.me().id, entries, profile.last.as_ref()],
     );
 }

@@ -80,3 +80,15 @@ fn a_wrong_setting_or_favourite_changes_nothing() {
     alice.ask("roll #set:seeall=on");
     has(&alice.ask("roll 2d1"), "2d1= +1+1= 2\nCalc: 2= 2\n");
 }
+
+#[test]
+fn again_after_a_restart_is_the_hidden_roll_even_if_the_list_did_not_take_it() {
+    let mut game = Game::start();
+    let mut alice = game.player("Alice");
+    alice.ask("roll 1 in the open\r\nroll #set:autoadd=off\r\nroll #hide 2 in secret");
+    game.crash_and_restart();
+    has(
+        &game.login("Alice").ask("roll #again"),
+        "[Hidden 2] You roll 2 for in secret",
+    );
+}
