@@ -60,10 +60,19 @@ impl Spec {
 
     /// What is really rolled, if a macro, a personal die, the default die or a dropped symbol keeps
     /// the source from saying so. Custom dice appear as their faces. Show this to whoever sees the
-    /// roll. It is cut short past 1,000 characters.
+    /// roll. It is cut short past 1,000 characters, with a warning.
     pub fn expansion(&self) -> Option<String> {
         self.remarks.as_ref().filter(|remarks| remarks.expanded)?;
-        Some(shortened(&self.tree.to_string(), EXPANSION_CHARS).into_owned())
+        let whole = self.tree.to_string();
+        Some(
+            match whole.chars().count().saturating_sub(EXPANSION_CHARS) {
+                0 => whole,
+                more => format!(
+                    "{} WARNING, {more} more characters are not shown and may change the result",
+                    shortened(&whole, EXPANSION_CHARS)
+                ),
+            },
+        )
     }
 
     /// The names of the macros used, nested ones too (the first 16).

@@ -125,8 +125,10 @@ pub(crate) fn is_digit_name(text: &str) -> bool {
 ///
 /// ```
 /// assert_eq!(dicehall_dice::for_label("luck"), " for luck");
+/// assert_eq!(dicehall_dice::for_label("to hit"), " to hit");
 /// assert_eq!(dicehall_dice::for_label("for luck"), " for luck");
 /// ```
 pub fn for_label(label: &str) -> String {
-    format!(" for {}", label.strip_prefix("for ").unwrap_or(label))
+    let has_preposition = label.starts_with("for ") || label.starts_with("to ");
+    format!("{}{label}", if has_preposition { " " } else { " for " })
 }

@@ -44,7 +44,7 @@ pub(crate) struct Thrown {
 
 impl Order {
     /// Where it runs is settled before any die is drawn, and a worker always finishes, so a roller
-    /// cannot get out of a result.
+    /// cannot get out of a result. A spec that fails midway shows its dice to nobody, its roller included.
     pub fn fill<P: Plugin>(
         self,
         plugin: &mut P,

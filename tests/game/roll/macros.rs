@@ -170,3 +170,25 @@ fn wizards_edit_the_games_macros_and_dice_on_record() {
     has(&listing, " F = 3\n");
     lacks(&listing, "luck");
 }
+
+#[test]
+fn the_room_is_warned_when_a_personal_die_is_too_long_to_show() {
+    let game = Game::start();
+    let [mut bob, mut alice] = ["Bob", "Alice"].map(|name| game.player(name));
+    alice.ask(&format!(
+        "roll #die:Fair={}{}20\r\nroll 1dFair",
+        "1_20,".repeat(220),
+        "20,".repeat(900)
+    ));
+    has(&bob.heard(), "more characters are not shown");
+}
+
+#[test]
+fn a_macro_that_adds_what_looks_like_two_rolls_says_so() {
+    let game = Game::start();
+    let answer = game
+        .player("Alice")
+        .ask("roll #define:full=1d1+5, 1d1+3\r\nroll full");
+    has(&answer, "= 10");
+    has(&answer, "were added up");
+}

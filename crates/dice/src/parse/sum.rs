@@ -117,7 +117,10 @@ impl Parser<'_> {
                     quoted(token.text)
                 )
             });
-        } else if !token.gap.parts() && !picks && self.scope.within == Within::Unit {
+        } else if (!token.gap.parts() || token.gap.comma && token.gap.space)
+            && !picks
+            && self.scope.within == Within::Unit
+        {
             self.note(NoteKind::Added, || {
                 "A macro is one roll, so the parts of its body were added up.".into()
             });

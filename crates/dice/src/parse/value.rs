@@ -273,8 +273,11 @@ impl<'a> Parser<'a> {
             _ if Callee::named(name).is_some() => {
                 format!("; the function is written `{name}(...)`")
             }
-            Some((_, near)) => format!("; did you mean {}?", quoted(&near)),
-            None => String::new(),
+            // The macro that holds the slip cannot be what it meant.
+            Some((_, near)) if !self.inside_macro(token).contains(&quoted(&near)) => {
+                format!("; did you mean {}?", quoted(&near))
+            }
+            _ => String::new(),
         };
         let message = format!(
             "no macro or die is named {}{}{hint}",
