@@ -114,3 +114,17 @@ fn a_fight_is_bounded_and_goes_with_its_room() {
     gwen.ask("@recycle here");
     assert_eq!(game.query("SELECT count(*) FROM fights"), ["0"]);
 }
+
+#[test]
+fn a_bonus_alone_goes_with_the_usual_die() {
+    let game = Game::start();
+    let mut alice = game.player("Alice");
+    has(
+        &alice.ask("init join +3"),
+        "Alice rolls 1d20+3 for initiative",
+    );
+    has(
+        &alice.ask("init add Goblin King -1"),
+        "rolls 1d20-1 for Goblin King's initiative",
+    );
+}

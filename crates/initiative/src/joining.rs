@@ -90,13 +90,12 @@ impl InitiativePlugin {
         })
     }
 
+    /// Nothing, or a bonus alone such as `+3`, goes with the game's usual die.
     fn spec_or_default(&self, spec: &str) -> String {
-        if spec.is_empty() {
-            &self.settings.default_spec
-        } else {
-            spec
+        if spec.is_empty() || spec.starts_with(['+', '-']) {
+            return format!("{}{spec}", self.settings.default_spec);
         }
-        .to_owned()
+        spec.to_owned()
     }
 
     fn check_joiner(&self, game: &Context, room: RoomId) -> Outcome {

@@ -15,6 +15,7 @@ use serde::Deserialize;
 
 use crate::fight::{Fight, Fighter, Standing};
 
+const HELP: &str = include_str!("help.txt");
 const NO_FIGHT: &str = "There is no fight here. \"init join SPEC\" starts one.";
 const WORDS: [&str; 7] = ["join", "leave", "add", "remove", "next", "back", "end"];
 
@@ -176,7 +177,7 @@ impl Plugin for InitiativePlugin {
             names: &["init", "+init", "initiative"],
             group: "Dice",
             access: Access::Player,
-            help: include_str!("help.txt"),
+            help: HELP,
         }]
     }
 
@@ -184,6 +185,10 @@ impl Plugin for InitiativePlugin {
         let (word, rest) = first_word(args);
         match (word.to_lowercase().as_str(), rest) {
             ("" | "list", "") => self.show(game),
+            ("help", _) => {
+                game.reply(Message::help(HELP));
+                Ok(())
+            }
             ("join" | "roll", spec) => self.join(game, spec),
             ("add", monsters) => self.add(game, monsters),
             ("remove", "") => Err("Write \"init remove NAME\".".into()),

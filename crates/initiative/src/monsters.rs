@@ -15,7 +15,7 @@ pub(crate) struct Monsters<'a> {
 }
 
 impl<'a> Monsters<'a> {
-    /// `[COUNT] NAME[=SPEC]`. A spec that holds a digit needs no `=` after a name of one word.
+    /// `[COUNT] NAME[=SPEC]`. A spec whose first word holds a digit or is a sign needs no `=`.
     pub fn parse(args: &'a str) -> Outcome<Self> {
         let (count, rest) = match first_word(args) {
             (count, rest) if count.starts_with(|letter: char| letter.is_ascii_digit()) => {
@@ -27,13 +27,11 @@ impl<'a> Monsters<'a> {
         let count = count.ok_or_else(|| {
             format!("Add 1 to {MOST_AT_ONCE} at a time, as in \"init add 3 Goblin=1d20+2\".")
         })?;
-        let (name, spec) = match (rest.split_once('='), first_word(rest)) {
-            (Some((name, spec)), _) if !name.ends_with(['<', '>']) => (name.trim(), spec.trim()),
-            (_, (name, spec)) if spec.contains(|letter: char| letter.is_ascii_digit()) => {
-                (name, spec)
-            }
-            _ => (rest, ""),
+        let (name, spec) = match rest.split_once('=') {
+            Some((name, spec)) if !name.ends_with(['<', '>']) => (name, spec),
+            _ => rest.split_at(start_of_spec(rest)),
         };
+        let (name, spec) = (name.trim(), spec.trim());
         let is_plain = name
             .chars()
             .all(|letter| !letter.is_ascii_punctuation() || "-_'.".contains(letter));
@@ -50,6 +48,16 @@ impl<'a> Monsters<'a> {
     }
 }
 
+fn start_of_spec(text: &str) -> usize {
+    let starts_spec = |word: &str| {
+        word.starts_with(['+', '-']) || word.contains(|letter: char| letter.is_ascii_digit())
+    };
+    let mut spaces = text.match_indices(' ').map(|(at, _)| at);
+    spaces
+        .find(|at| starts_spec(first_word(&text[*at..]).0))
+        .unwrap_or(text.len())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -61,6 +69,8 @@ mod tests {
             ("Orc chief", 1, "Orc chief", ""),
             ("3 Orc chief = fast", 3, "Orc chief", "fast"),
             ("Orc 1d20 + 2", 1, "Orc", "1d20 + 2"),
+            ("Orc king d20+2", 1, "Orc king", "d20+2"),
+            ("Orc king + 2", 1, "Orc king", "+ 2"),
             ("Orc 5d10>=8", 1, "Orc", "5d10>=8"),
             ("Orc 2=5d10>=8", 1, "Orc 2", "5d10>=8"),
         ] {
