@@ -193,3 +193,38 @@ fn idle_and_quit_are_commands_even_amid_a_paste() {
     alice.send("roll #import\r\nthree=3\r\nQUIT");
     has(&alice.until_closed(), "Goodbye, Alice.");
 }
+
+#[test]
+fn a_page_goes_to_everyone_named_or_to_nobody() {
+    let game = Game::start();
+    let [mut bob, mut carol, mut alice] = ["Bob", "Carol", "Alice"].map(|name| game.player(name));
+    bob.heard();
+    carol.heard();
+    has(&alice.ask("page Bob Crol=lost"), "no player named \"Crol\"");
+    alice.ask("page Bob, Carol=meet me");
+    for listener in [&mut bob, &mut carol] {
+        assert_eq!(listener.heard(), "Alice pages Bob and Carol, \"meet me\"\n");
+    }
+}
+
+#[test]
+fn help_is_found_however_it_is_asked_for() {
+    let game = Game::start();
+    let mut alice = game.player("Alice");
+    for (line, page) in [
+        ("help #gm", "hidden"),
+        ("help roll #gm", "hidden"),
+        ("help reveal", "hidden"),
+        ("help gm", "@gm"),
+        ("help init join", "init"),
+        ("init help", "init"),
+        ("roll help", "roll"),
+        ("roll #help", "roll"),
+    ] {
+        let answer = alice.ask(line);
+        assert!(
+            answer.lines().count() > 3 && alice.ask(&format!("help {page}")).starts_with(&answer),
+            "{line}: {answer}"
+        );
+    }
+}

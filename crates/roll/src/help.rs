@@ -2,11 +2,13 @@
 
 use dicehall_world::{Access, Command, Topic};
 
+pub(crate) const ROLL: &str = include_str!("../help/roll.txt");
+
 pub(crate) const COMMANDS: &[Command] = &[Command {
     names: &["roll", "+roll", "/roll", "/r"],
     group: "Dice",
     access: Access::Player,
-    help: include_str!("../help/roll.txt"),
+    help: ROLL,
 }];
 
 pub(crate) const TOPICS: &[Topic] = &[

@@ -84,6 +84,13 @@ impl RollPlugin {
     }
 
     fn obey(&mut self, game: &mut Context, args: &str) -> Attempt {
+        let is_macro = |name| self.shelf.book(game.me().id).get_macro(name).is_some();
+        if args.eq_ignore_ascii_case("#help")
+            || args.eq_ignore_ascii_case("help") && !is_macro(args)
+        {
+            game.reply(Message::help(help::ROLL));
+            return Ok(());
+        }
         let request = Request::parse(args)?;
         let value = request.value();
         match request.action {

@@ -352,7 +352,7 @@ impl World {
     }
 
     pub(crate) fn broadcast(&mut self, to: Vec<SessionId>, message: Message) {
-        self.round.told_others += message.text_bytes();
+        self.round.flood_bytes += message.text_bytes() * 3 / 4;
         self.send(to, message);
     }
 
@@ -361,6 +361,7 @@ impl World {
         if to.is_empty() {
             return;
         }
+        self.round.flood_bytes += message.text_bytes() / 4;
         for line in message
             .lines
             .iter_mut()

@@ -122,10 +122,10 @@ impl World {
         cost: u32,
         action: impl FnOnce(&mut Self) -> Outcome,
     ) -> Outcome {
-        self.round.told_others = 0;
+        self.round.flood_bytes = 0;
         let outcome = action(self);
         let cost = cost.saturating_add(
-            (self.round.told_others / BYTES_PER_COMMAND)
+            (self.round.flood_bytes / BYTES_PER_COMMAND)
                 .try_into()
                 .unwrap_or(u32::MAX),
         );

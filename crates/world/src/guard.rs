@@ -125,9 +125,17 @@ fn opens_tag(opener: char, rest: impl Iterator<Item = char> + Clone, tag: &str) 
     let visible = rest
         .take(96)
         .filter(|letter| *letter != ' ' && !is_combining_mark(*letter) && !is_joiner(*letter));
-    let Some(after) = after_word(visible, tag) else {
+    let is_lower_case = visible
+        .clone()
+        .next()
+        .is_some_and(|letter| letter.is_ascii_lowercase());
+    let Some(mut after) = after_word(visible, tag) else {
         return false;
     };
+    // `2d6[hidden]` and `[hidden door]` are honest text, and fool nobody without a number.
+    if is_square(opener) && is_lower_case {
+        return after.by_ref().take(2).any(char::is_numeric);
+    }
     // With any other opener it takes the tag's number and its closing bracket too to fool anyone.
     is_square(opener) || closes_tag(opener, after)
 }
@@ -155,20 +163,25 @@ fn after_word<I: Iterator<Item = char>>(mut letters: I, word: &str) -> Option<I>
             wanted = &wanted[next.len_utf8()..];
             continue;
         }
+        // Most letters look like nothing in ASCII, and then this allocates nothing.
         let shape: String = skeleton(letter.encode_utf8(&mut [0; 4]))
             .filter(|part| !is_combining_mark(*part))
+            .take_while(char::is_ascii)
             .collect();
-        wanted = [&shape, ascii_form(letter).trim()]
-            .into_iter()
-            .filter(|form| form.is_ascii())
-            .find_map(|form| {
-                let shared = form.len().min(wanted.len());
-                let alike = form
-                    .chars()
-                    .zip(wanted.chars())
-                    .all(|(one, other)| ascii_shape(one) == ascii_shape(other));
-                alike.then(|| wanted.get(shared..)).flatten()
-            })?;
+        wanted = [
+            Some(shape.as_str()).filter(|shape| !shape.is_empty()),
+            Some(ascii_form(letter).trim()),
+        ]
+        .into_iter()
+        .flatten()
+        .find_map(|form| {
+            let shared = form.len().min(wanted.len());
+            let alike = form
+                .chars()
+                .zip(wanted.chars())
+                .all(|(one, other)| ascii_shape(one) == ascii_shape(other));
+            alike.then(|| wanted.get(shared..)).flatten()
+        })?;
     }
     Some(letters)
 }
@@ -204,7 +217,7 @@ mod tests {
         for forged in [
             "[Roll 17]",
             "[Hidden 3]",
-            "[ roll",
+            "[ roll 3",
             "[R0II 2]",
             "[R\u{43e}ll 2]",
             "［Ｒｏｌｌ 2］",
@@ -245,6 +258,8 @@ mod tests {
             "(roll 3)",
             "café roll 2 dice",
             "2d6[fire]",
+            "2d6[hidden]",
+            "[hidden door]",
             "👩‍👩‍👧",
         ] {
             assert_eq!(shown(text), text);

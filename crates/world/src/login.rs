@@ -183,7 +183,7 @@ impl World {
     }
 
     pub(crate) fn free_name(&self, name: &str) -> Outcome<String> {
-        let name = names::player_name(name)?;
+        let name = names::player_name(name, &self.registry.tags)?;
         if self.state.is_taken(&name) {
             return Err("That name is taken, or looks too much like one that is.".into());
         }

@@ -42,7 +42,8 @@ pub(crate) fn same(one: &str, other: &str) -> bool {
         .eq(other.chars().flat_map(char::to_lowercase))
 }
 
-pub(crate) fn player_name(typed: &str) -> Outcome<String> {
+/// `tags` are the plugins' reserved words, with which a pose could otherwise start a line.
+pub(crate) fn player_name(typed: &str, tags: &[&str]) -> Outcome<String> {
     let name: String = typed.nfkc().collect();
     let allowed = |letter: char| {
         matches!(letter, '-' | '_')
@@ -60,6 +61,7 @@ pub(crate) fn player_name(typed: &str) -> Outcome<String> {
     let looks = likenesses(&name);
     if RESERVED
         .iter()
+        .chain(tags)
         .flat_map(|word| likenesses(word))
         .any(|reserved| looks.contains(&reserved))
     {
@@ -134,7 +136,7 @@ mod tests {
     #[test]
     fn names_of_any_script_are_allowed_and_oddities_are_not() {
         for name in ["Zoë", "Иван", "太郎", "a-b_3", "प्रिया"] {
-            assert_eq!(player_name(name).as_deref(), Ok(name));
+            assert_eq!(player_name(name, &["roll"]).as_deref(), Ok(name));
         }
         for name in [
             "",
@@ -144,10 +146,11 @@ mod tests {
             "a\u{200d}b",
             "me",
             "Y0U",
+            "R0ll",
             "\u{3164}",
             &"a".repeat(25),
         ] {
-            assert!(player_name(name).is_err(), "{name}");
+            assert!(player_name(name, &["roll"]).is_err(), "{name}");
         }
     }
 }

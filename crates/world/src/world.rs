@@ -55,8 +55,8 @@ pub(crate) struct Round {
     pub outputs: Vec<Output>,
     pub jobs: Vec<Wanted>,
     pub after_save: Vec<(SessionId, Action)>,
-    /// Bytes shown to people other than their author, which the flood limit charges for.
-    pub told_others: usize,
+    /// What the flood limit charges for: the bytes shown to others, and a quarter of the rest.
+    pub flood_bytes: usize,
     /// Where the first step that changed anything began. All from there on may lean on it.
     unsaved_from: Option<Marks>,
     unsaved_sessions: Vec<SessionId>,

@@ -73,6 +73,9 @@ fn page(game: &Context, subject: &str) -> Outcome<Vec<Line>> {
         .find(subject)
         .or_else(|| registry.find(&format!("@{subject}")))
     else {
+        if let Some(help) = page_with_entry(game, subject) {
+            return Ok(Message::help(help).lines);
+        }
         let commands = registry
             .open_to(game.me())
             .flat_map(|command| command.names.iter().copied());
@@ -96,4 +99,28 @@ fn page(game: &Context, subject: &str) -> Outcome<Vec<Line>> {
         lines.push("Only wizards may use it.".into());
     }
     Ok(lines)
+}
+
+/// The page that explains the subject's last word in an indented line, as `  #hide - ...` does `hide`.
+fn page_with_entry(game: &Context, subject: &str) -> Option<&'static str> {
+    let words = |text: &str| -> Vec<String> {
+        text.split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect()
+    };
+    let wanted = words(subject).pop()?;
+    let has_entry = |help: &&str| {
+        let entries = help
+            .lines()
+            .filter_map(|line| line.strip_prefix("  ")?.split_once(" - "));
+        entries
+            .into_iter()
+            .any(|(entry, _)| words(entry).contains(&wanted))
+    };
+    let registry = &game.world.registry;
+    let topics = registry.topics.iter().map(|topic| topic.help);
+    topics
+        .chain(registry.open_to(game.me()).map(|command| command.help))
+        .find(has_entry)
 }

@@ -5,12 +5,13 @@ use crate::words::{first_word, listed};
 use crate::*;
 
 const USUAL_RECALL: u32 = 20;
+const MOST_LISTENERS: usize = 12;
 
 pub(super) const COMMANDS: &[Builtin] = &[
     TALKING.command(&["say", "\""], say, "say TEXT\nSpeaks to the room.\n> say Good evening.\n> \"Shall we start?"),
     TALKING.command(&["pose", ":", "emote"], pose, "pose TEXT\nShows the room your name and then TEXT.\n> pose sits down.\n> :'s dice are cursed."),
-    TALKING.command(&["page", "p"], page, "page NAME=TEXT\nSends a private message to a connected player, anywhere. Start TEXT with : to pose.\n> page me=Testing."),
-    TALKING.command(&["whisper", "wh"], whisper, "whisper NAME=TEXT\nSends a private message to a player in this room.\n> whisper me=Testing."),
+    TALKING.command(&["page", "p"], page, "page NAME...=TEXT\nSends a private message to connected players, anywhere. Start TEXT with : to pose.\n> page me=Testing."),
+    TALKING.command(&["whisper", "wh"], whisper, "whisper NAME...=TEXT\nSends a private message to players in this room.\n> whisper me=Testing."),
     TALKING.command(
         &["recall"],
         recall,
@@ -72,63 +73,89 @@ fn speak(game: &mut Context, heard: Line, own: Line) {
 }
 
 fn page(game: &mut Context, args: &str) -> Outcome {
-    let (listener, text) = addressed(game, args, "page NAME=TEXT")?;
-    let name = game.name_of(listener);
+    let (listeners, text) = addressed(game, args, "page NAME=TEXT")?;
+    let names = listed(listeners.iter().map(|id| game.name_of(*id)));
+    let whom = if listeners.len() > 1 {
+        format!(" {names}")
+    } else {
+        String::new()
+    };
     let (heard, own) = match text.strip_prefix(':') {
         Some(pose) => {
             let pose = format!("{}{}", game.me().name, posed(pose.trim_start()));
             (
                 format!("From afar, {pose}").into(),
-                format!("You page {name}: {pose}"),
+                format!("You page {names}: {pose}"),
             )
         }
         None => (
-            by_me(game, format!(" pages, \"{text}\"")),
-            format!("You page {name}, \"{text}\""),
+            by_me(game, format!(" pages{whom}, \"{text}\"")),
+            format!("You page {names}, \"{text}\""),
         ),
     };
-    confide(game, listener, heard, own.into());
+    confide(game, &listeners, heard, own.into());
     Ok(())
 }
 
 fn whisper(game: &mut Context, args: &str) -> Outcome {
-    let (listener, text) = addressed(game, args, "whisper NAME=TEXT")?;
-    let name = game.name_of(listener);
-    if game
-        .player(listener)
-        .is_none_or(|player| player.room != game.here().id)
+    let (listeners, text) = addressed(game, args, "whisper NAME=TEXT")?;
+    if let Some(away) = listeners
+        .iter()
+        .filter_map(|id| game.player(*id))
+        .find(|player| player.room != game.here().id)
     {
-        return Err(
-            format!("{name} is not here. Use \"page\" for someone in another room.").into(),
-        );
+        return Err(format!(
+            "{} is not here. Use \"page\" for someone in another room.",
+            away.name
+        )
+        .into());
     }
-    let own = format!("You whisper to {name}, \"{text}\"");
+    let names = listed(listeners.iter().map(|id| game.name_of(*id)));
+    let whom = if listeners.len() > 1 {
+        format!(" to {names}")
+    } else {
+        String::new()
+    };
+    let own = format!("You whisper to {names}, \"{text}\"");
     confide(
         game,
-        listener,
-        by_me(game, format!(" whispers, \"{text}\"")),
+        &listeners,
+        by_me(game, format!(" whispers{whom}, \"{text}\"")),
         own.into(),
     );
     Ok(())
 }
 
-/// Reads `NAME=TEXT` or `NAME TEXT`.
-fn addressed<'a>(game: &Context, args: &'a str, usage: &str) -> Outcome<(PlayerId, &'a str)> {
-    let (name, text) = args
-        .split_once('=')
-        .filter(|(name, _)| !name.trim().contains(' '))
-        .unwrap_or_else(|| first_word(args));
-    let text = needed(text.trim(), usage)?;
-    let player = game.find_player(name)?;
-    if !game.is_connected(player.id) {
-        return Err(format!("{} is not connected.", player.name).into());
+/// Reads `NAME NAME...=TEXT`, or `NAME TEXT` if there is no `=`.
+fn addressed<'a>(game: &Context, args: &'a str, usage: &str) -> Outcome<(Vec<PlayerId>, &'a str)> {
+    let (names, text) = args.split_once('=').unwrap_or_else(|| first_word(args));
+    let mut listeners = Vec::new();
+    for name in names.split([' ', ',']).filter(|name| !name.is_empty()) {
+        let player = game.find_player(name)?;
+        if !game.is_connected(player.id) {
+            return Err(format!("{} is not connected.", player.name).into());
+        }
+        if listeners.len() == MOST_LISTENERS {
+            return Err(format!("One message goes to at most {MOST_LISTENERS} players.").into());
+        }
+        if !listeners.contains(&player.id) {
+            listeners.push(player.id);
+        }
     }
-    Ok((player.id, text))
+    let text = if listeners.is_empty() {
+        ""
+    } else {
+        text.trim()
+    };
+    Ok((listeners, needed(text, usage)?))
 }
 
-fn confide(game: &mut Context, listener: PlayerId, heard: Line, own: Line) {
+fn confide(game: &mut Context, listeners: &[PlayerId], heard: Line, own: Line) {
     let me = game.me().id;
-    for (id, line) in [(me, own), (listener, heard)] {
+    for (id, line) in [(me, own)]
+        .into_iter()
+        .chain(listeners.iter().map(|id| (*id, heard.clone())))
+    {
         if let Some(room) = game
             .player(id)
             .filter(|player| !player.ignores(me))
