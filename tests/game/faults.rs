@@ -1,4 +1,4 @@
-//! A database that cannot be written, and a server that is out of descriptors.
+//! A database that cannot be written or was left half made, and a server that is out of descriptors.
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -153,6 +153,28 @@ fn each_of_many_commands_sent_at_once_is_refused_by_itself() {
         }
     });
     has(&players[0].ask("roll 3d6"), "[Roll 1] Alice");
+}
+
+#[test]
+fn a_first_start_that_was_killed_half_way_does_not_stop_the_next() {
+    let mut game = Game::stopped(&[]);
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
+    runtime.block_on(async {
+        let options = SqliteConnectOptions::new().filename(game.path("other.db"));
+        let mut other = options.create_if_missing(true).connect().await.unwrap();
+        // More than the cache holds, so that the file is written to before the commit.
+        let half = "PRAGMA cache_size = 1; BEGIN; CREATE TABLE half AS SELECT zeroblob(500000)";
+        sqlx::raw_sql(half).execute(&mut other).await.unwrap();
+        for ending in ["db", "db-journal"] {
+            let [from, to] =
+                ["other", "dicehall"].map(|name| game.path(&format!("{name}.{ending}")));
+            assert!(std::fs::copy(from, to).unwrap() > 0);
+        }
+    });
+    game.launch();
+    has(&game.player("Alice").ask("roll 3d6"), "[Roll 1] Alice");
 }
 
 #[test]

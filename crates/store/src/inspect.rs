@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sqlx::migrate::Migrator;
-use sqlx::{ConnectOptions, SqliteConnection};
+use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
 use crate::{Error, sql};
 
@@ -12,6 +12,21 @@ pub async fn open_read_only(path: &Path) -> Result<SqliteConnection, Error> {
         return Err(Error::Missing);
     }
     Ok(sql::options(path).read_only(true).connect().await?)
+}
+
+/// A first start that was killed before it had a write-ahead log leaves a rollback journal.
+/// SQLite plays that back at the first read, but only on a connection that may write.
+pub async fn undo_half_done_write(path: &Path) -> Result<(), Error> {
+    let mut journal = path.as_os_str().to_owned();
+    journal.push("-journal");
+    if Path::new(&journal).exists() {
+        let mut connection = sql::options(path).connect().await?;
+        sqlx::query("SELECT 1 FROM sqlite_schema LIMIT 1")
+            .execute(&mut connection)
+            .await?;
+        connection.close().await?;
+    }
+    Ok(())
 }
 
 /// Whether every migration has been applied. An empty database has had none.

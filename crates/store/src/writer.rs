@@ -48,6 +48,7 @@ impl Store {
         let path = path.canonicalize()?;
         let claim = claim(&path)?;
 
+        inspect::undo_half_done_write(&path).await?;
         let mut look = inspect::open_read_only(&path).await?;
         let is_up_to_date = inspect::is_up_to_date(&mut look, migrator).await?;
         if size >> 20 < settings.full_check_mib {
