@@ -50,12 +50,20 @@ impl Tally {
     }
 
     fn print(&self, label: &str) {
-        let [p50, p99] = [50, 99].map(|percent| self.timings.percentile(percent));
+        let [p50, p99, slowest] = [50, 99, 100].map(|percent| self.timings.percentile(percent));
         let [server, client] =
             [self.server_cpu, self.client_cpu].map(|cpu| cpu.div_duration_f64(self.wall));
         figures::row(
             label,
-            &[self.cpu_us(), self.rate(), p50, p99, server, client],
+            &[
+                self.cpu_us(),
+                self.rate(),
+                p50,
+                p99,
+                slowest,
+                server,
+                client,
+            ],
         );
     }
 }
@@ -134,6 +142,7 @@ pub async fn run(binary: &Path, args: Args) -> Result<()> {
         "Rolls a second",
         "p50, ms",
         "p99, ms",
+        "Slowest, ms",
         "Server, cores",
         "Client, cores",
     ]);

@@ -29,7 +29,8 @@ pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
     for first in (0..rounds).step_by(ROUNDS_A_GAME) {
         let mut server = Server::stopped(binary, UNLIMITED, &std::env::temp_dir())?;
         let (mut ledger, mut regulars) = (Ledger::default(), Vec::new());
-        restart(&mut server).await?;
+        kill_a_start(&mut server).await?;
+        server.launch()?;
         // One who plays undisturbed, so that there is something of each kind to lose on any machine.
         let founder = Witness {
             turns: 80,
@@ -38,8 +39,11 @@ pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
         ledger.enter(&founder.play(server.port, CancellationToken::new()).await)?;
         for round in first..rounds.min(first + ROUNDS_A_GAME) {
             let witnesses = play_and_kill(&mut server, round, regulars).await?;
+            if rand::random_bool(0.25) {
+                kill_a_start(&mut server).await?;
+            }
             // The server recovers the database itself, before anything else has opened it.
-            restart(&mut server).await?;
+            server.launch()?;
             let checked = async {
                 witnesses
                     .iter()
@@ -66,13 +70,12 @@ pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
     Ok(())
 }
 
-/// Now and then the start is killed too, while it makes or recovers the database.
-async fn restart(server: &mut Server) -> Result<()> {
-    if rand::random_bool(0.25) {
-        server.spawn()?;
-        sleep(Duration::from_micros(rand::random_range(0..20_000))).await;
-    }
-    server.launch()
+/// Kills the server while it makes or recovers the database.
+async fn kill_a_start(server: &mut Server) -> Result<()> {
+    server.spawn()?;
+    sleep(Duration::from_micros(rand::random_range(0..20_000))).await;
+    server.kill();
+    Ok(())
 }
 
 async fn play_and_kill(

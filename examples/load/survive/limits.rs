@@ -12,6 +12,7 @@ use crate::names::letters;
 use crate::server::{Server, UNLIMITED};
 
 const MEMORY_CAP_MIB: usize = 256;
+/// This includes the time to send the largest command, which is nearly a megabyte.
 const AT_ONCE: Duration = Duration::from_millis(100);
 /// Ten times, with room for noise and for sorting. A square law would give a hundred.
 const IN_PROPORTION: Target = Target::AtMost(20.0);
