@@ -12,9 +12,7 @@ use tokio::time::timeout;
 pub const PASSWORD: &str = "load-Test-4417";
 /// No wait is longer than this.
 pub const PATIENCE: Duration = Duration::from_secs(60);
-/// Commands are answered in order, so the answer to one that does not exist marks an end.
-pub const END: &str = "zzzzzz";
-pub const END_ANSWER: &str = "no command \"zzzzzz\"";
+pub const NOT_SAVED: &str = "not saved";
 /// The most lines that are passed over in search of one.
 const MOST_LINES: usize = 1_000_000;
 
@@ -120,18 +118,37 @@ impl Client {
         bail!("{wanted:?} never came")
     }
 
-    /// Types a Dicehall command, and gives all that is shown until it is done.
-    pub async fn ask(&mut self, command: &str) -> Result<String> {
-        self.send(&format!("{command}\r\n{END}")).await?;
-        let mut text = String::new();
+    /// Types Dicehall commands, and hands over each line that is shown until they are done.
+    ///
+    /// Commands are answered in order, so the answer to one that does not exist marks the end.
+    pub async fn exchange(&mut self, commands: &str, mut each: impl FnMut(&str)) -> Result<()> {
+        const UNKNOWN: &str = "Huh? There is no command \"zzzz";
+        let mut mark = 0;
+        self.send(&format!("{commands}\r\nzzzz{mark}")).await?;
         for _ in 0..MOST_LINES {
             let line = self.line().await?;
-            if line.contains(END_ANSWER) {
-                return Ok(text);
+            match line.split_once(UNKNOWN) {
+                Some((_, rest)) if rest.starts_with(&format!("{mark}\"")) => return Ok(()),
+                Some(_) => {}
+                None => each(&line),
             }
-            text.extend([&line, "\n"]);
+            // A failed commit takes away all answers that waited for it, perhaps the mark's too.
+            if line.contains(NOT_SAVED) {
+                mark += 1;
+                self.send(&format!("zzzz{mark}")).await?;
+            }
         }
         bail!("the answer never ended")
+    }
+
+    /// Types a Dicehall command, and gives all that is shown until it is done.
+    pub async fn ask(&mut self, command: &str) -> Result<String> {
+        let mut text = String::new();
+        let asked = self
+            .exchange(command, |line| text.extend([line, "\n"]))
+            .await;
+        asked.with_context(|| format!("{command:.80} got only:\n{text:.2000}"))?;
+        Ok(text)
     }
 
     /// As [`Client::ask`], and the answer must have `wanted` in it.

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::ledger::{Counts, Ledger};
 use super::witness::Witness;
+use crate::client::NOT_SAVED;
 use crate::server::{Server, UNLIMITED};
 
 /// All of a game's record is checked after each kill, so it is not left to grow for ever.
@@ -105,7 +106,7 @@ async fn play_and_kill(
     let witnesses = playing.join_all().await;
     let mut lines = witnesses.iter().flat_map(|witness| &witness.lines);
     let refusal =
-        lines.find(|line| line.contains("not saved") || line.contains("different password"));
+        lines.find(|line| line.contains(NOT_SAVED) || line.contains("different password"));
     ensure!(refusal.is_none(), "a player was told {refusal:?}");
     Ok(witnesses)
 }

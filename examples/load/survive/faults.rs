@@ -13,10 +13,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::ledger::Ledger;
 use super::witness::Witness;
-use crate::client::{Client, PASSWORD};
+use crate::client::{Client, NOT_SAVED, PASSWORD};
 use crate::server::{Server, UNLIMITED};
 
-const NOT_SAVED: &str = "not saved";
 /// A disk with more room than this is somebody's real one, and is not filled.
 const LARGEST_DISK_MIB: usize = 64;
 
@@ -60,6 +59,7 @@ async fn outlive(fault: Fault, server: &mut Server) -> Result<()> {
     sleep(Duration::from_millis(200)).await;
 
     let trouble = async |server: &Server| {
+        table.use_up_the_last_room().await?;
         await_health(server, 503).await?;
         table.check_that_writes_are_refused(server).await?;
         table.check_that_reading_goes_on(server).await?;
@@ -174,6 +174,30 @@ impl Table {
         alice.expect_of("roll 1d20", "[Roll 1] Alice").await?;
         bob.expect_of("", "[Roll 1] Alice").await?;
         Ok(Self { alice, bob })
+    }
+
+    /// A disk with no room for a roll may still have room for a commit of one page.
+    async fn use_up_the_last_room(&mut self) -> Result<()> {
+        let mut refusals = 0;
+        for height in 0..10_000 {
+            let answer = self
+                .alice
+                .ask(&format!("@describe me={height} feet tall"))
+                .await?;
+            refusals = if answer
+                .lines()
+                .next()
+                .is_some_and(|line| line.contains(NOT_SAVED))
+            {
+                refusals + 1
+            } else {
+                0
+            };
+            if refusals == 10 {
+                return Ok(());
+            }
+        }
+        bail!("writes were never refused")
     }
 
     async fn check_that_writes_are_refused(&mut self, server: &Server) -> Result<()> {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
-use crate::client::{Client, END, END_ANSWER, PASSWORD, PATIENCE};
+use crate::client::{Client, PASSWORD, PATIENCE};
 use crate::names::letters;
 
 /// Two rolls of this are as good as never the same, so a number that is used twice shows.
@@ -55,21 +55,13 @@ impl Witness {
         let mut commands = vec![format!("{door} {} {PASSWORD}", self.name)];
         while self.turns > 0 && !stop.is_cancelled() && began.elapsed() < 5 * PATIENCE {
             self.turns -= 1;
-            client
-                .send(&format!("{}\r\n{END}", commands.join("\r\n")))
-                .await?;
-            while self.note(&client.line().await?) {}
+            let keep = |line: &str| self.lines.push(line.to_owned());
+            client.exchange(&commands.join("\r\n"), keep).await?;
             commands = (0..rand::random_range(1..=4))
                 .map(|_| self.command())
                 .collect();
         }
         Ok(())
-    }
-
-    /// False at the end of an answer.
-    fn note(&mut self, line: &str) -> bool {
-        self.lines.push(line.to_owned());
-        !line.contains(END_ANSWER)
     }
 
     fn command(&mut self) -> String {
