@@ -11,6 +11,7 @@ use crate::dispatch::Registry;
 use crate::doorkeeper::Doorkeeper;
 use crate::jobs::{Jobs, Owner, Wanted};
 use crate::presence::Presence;
+use crate::round::Round;
 use crate::session::Session;
 use crate::state::State;
 use crate::*;
@@ -37,60 +38,6 @@ impl Figures {
         self.commit_time += took;
         self.slowest_commit = self.slowest_commit.max(took);
     }
-}
-
-/// What a round lets out.
-#[derive(Default)]
-pub struct Effects {
-    pub outputs: Vec<Output>,
-    pub jobs: Vec<Job>,
-}
-
-/// All that has happened since the last commit.
-#[derive(Default)]
-pub(crate) struct Round {
-    pub changes: Changes,
-    /// Bookkeeping that goes with the commit, but whose loss undoes nothing.
-    pub chores: Vec<Statement>,
-    pub outputs: Vec<Output>,
-    pub jobs: Vec<Wanted>,
-    pub after_save: Vec<(SessionId, Action)>,
-    /// What the flood limit charges for: the bytes shown to others, and a quarter of the rest.
-    pub flood_bytes: usize,
-    /// Where the first step that changed anything began. All from there on may lean on it.
-    unsaved_from: Option<Marks>,
-    unsaved_sessions: Vec<SessionId>,
-    panicked: bool,
-}
-
-impl Round {
-    fn marks(&self) -> Marks {
-        Marks {
-            changes: self.changes.statements.len() + self.changes.rows.len(),
-            outputs: self.outputs.len(),
-            jobs: self.jobs.len(),
-            after_save: self.after_save.len(),
-        }
-    }
-
-    /// Whether anything has been added that a failed commit would take away.
-    fn has_grown_since(&self, earlier: Marks) -> bool {
-        Marks {
-            outputs: earlier.outputs,
-            ..self.marks()
-        } != earlier
-            || self.outputs[earlier.outputs..]
-                .iter()
-                .any(|output| matches!(output, Output::Show { .. }))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Marks {
-    changes: usize,
-    outputs: usize,
-    jobs: usize,
-    after_save: usize,
 }
 
 pub struct World {

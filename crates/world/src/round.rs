@@ -1,0 +1,60 @@
+//! What is held back between one commit and the next.
+
+use crate::jobs::Wanted;
+use crate::world::Action;
+use crate::{Changes, Job, Output, SessionId, Statement};
+
+/// What a round lets out.
+#[derive(Default)]
+pub struct Effects {
+    pub outputs: Vec<Output>,
+    pub jobs: Vec<Job>,
+}
+
+/// All that has happened since the last commit.
+#[derive(Default)]
+pub(crate) struct Round {
+    pub changes: Changes,
+    /// Bookkeeping that goes with the commit, but whose loss undoes nothing.
+    pub chores: Vec<Statement>,
+    pub outputs: Vec<Output>,
+    pub jobs: Vec<Wanted>,
+    pub after_save: Vec<(SessionId, Action)>,
+    /// What the flood limit charges for: the bytes shown to others, and a quarter of the rest.
+    pub flood_bytes: usize,
+    /// Where the first step that changed anything began. All from there on may lean on it.
+    pub unsaved_from: Option<Marks>,
+    pub unsaved_sessions: Vec<SessionId>,
+    pub panicked: bool,
+}
+
+impl Round {
+    pub fn marks(&self) -> Marks {
+        Marks {
+            changes: self.changes.statements.len() + self.changes.rows.len(),
+            outputs: self.outputs.len(),
+            jobs: self.jobs.len(),
+            after_save: self.after_save.len(),
+        }
+    }
+
+    /// Whether anything has been added that a failed commit would take away.
+    pub fn has_grown_since(&self, earlier: Marks) -> bool {
+        Marks {
+            outputs: earlier.outputs,
+            ..self.marks()
+        } != earlier
+            || self.outputs[earlier.outputs..]
+                .iter()
+                .any(|output| matches!(output, Output::Show { .. }))
+    }
+}
+
+/// The lengths of a round's lists at one moment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Marks {
+    changes: usize,
+    pub outputs: usize,
+    pub jobs: usize,
+    pub after_save: usize,
+}
