@@ -12,6 +12,7 @@ mod examples;
 mod export;
 mod faults;
 mod filing;
+mod fixtures;
 mod initiative;
 mod operating;
 mod permissions;
