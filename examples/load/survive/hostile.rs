@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::offences::{Offence, Offender};
 use crate::client::Client;
-use crate::figures::{self, Target, Timings};
+use crate::figures::{self, Target, Timings, rounded};
 use crate::names::letters;
 use crate::roller::{Kind, Roller};
 use crate::server::{DEFAULTS, Server};
@@ -34,6 +34,22 @@ struct Plan {
     period: Duration,
 }
 
+/// Every hostile period has the whole offence in it, while a stall of the machine hits one period of
+/// either kind. So the median period is judged.
+#[derive(Default)]
+struct Periods {
+    all: Timings,
+    p99s: Timings,
+}
+
+impl Periods {
+    fn add(&mut self, period: Timings) {
+        self.p99s
+            .add(Duration::from_secs_f64(period.percentile(99) / 1e3));
+        self.all.merge(period);
+    }
+}
+
 pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
     let plan = if short {
         Plan {
@@ -54,30 +70,37 @@ pub async fn run(binary: &Path, short: bool, args: Args) -> Result<()> {
     let is_chosen =
         |offence: &&Offence| args.offences.is_empty() || args.offences.contains(offence);
     if !short {
-        figures::comparisons("The others' p99 during", "Hostile, ms", "Quiet, ms");
+        figures::comparisons(
+            "The others' p99 in the median period of",
+            "Hostile, ms",
+            "Quiet, ms",
+        );
     }
     let mut missed = Vec::new();
     for &offence in Offence::value_variants().iter().filter(is_chosen) {
         let measured = measure(binary, offence, &plan).await;
         let [quiet, hostile] = measured.with_context(|| format!("during {offence}"))?;
         if short {
-            println!(
-                "During {offence}, the others' {} rolls all reached the room.",
-                hostile.count()
-            );
-        } else if !Target::AtMost(3.0).compare(
-            &offence.to_string(),
-            hostile.percentile(99),
-            quiet.percentile(99),
-        ) {
+            let rolls = hostile.all.count();
+            println!("During {offence}, the others' {rolls} rolls all reached the room.");
+            continue;
+        }
+        let [loud, calm] = [&hostile, &quiet].map(|periods| rounded(periods.all.percentile(99)));
+        let measure = format!("{offence} (of all periods together, {loud} and {calm})");
+        let [hostile, quiet] = [hostile, quiet].map(|periods| periods.p99s.percentile(50));
+        if !Target::AtMost(3.0).compare(&measure, hostile, quiet) {
             missed.push(offence);
         }
     }
+    ensure!(
+        !missed.contains(&Offence::Nothing),
+        "this machine is too noisy to judge: two quiet periods differ as much as the target allows"
+    );
     ensure!(missed.is_empty(), "the others were slowed by {missed:?}");
     Ok(())
 }
 
-async fn measure(binary: &Path, offence: Offence, plan: &Plan) -> Result<[Timings; 2]> {
+async fn measure(binary: &Path, offence: Offence, plan: &Plan) -> Result<[Periods; 2]> {
     let mut server = Server::start(binary, plan.settings)?;
     let mut bystanders = Vec::new();
     for household in 1..=plan.bystanders {
@@ -89,17 +112,17 @@ async fn measure(binary: &Path, offence: Offence, plan: &Plan) -> Result<[Timing
             name,
         ));
     }
-    let (mut quiet, mut hostile) = (Timings::default(), Timings::default());
+    let (mut quiet, mut hostile) = (Periods::default(), Periods::default());
     for turn in 0..plan.turns {
         // A new player at a new address has every allowance in full. They share the others' room.
         let mut offender = Offender::new(server.port, 1000 + turn).await?;
         sleep(SETTLING).await;
-        quiet.merge(play(&mut bystanders, plan.period).await?);
+        quiet.add(play(&mut bystanders, plan.period).await?);
         let (played, offended) = tokio::join!(
             play(&mut bystanders, plan.period),
             offender.commit(offence, plan.period)
         );
-        hostile.merge(played?);
+        hostile.add(played?);
         offended?;
         drop(offender);
         server.check_running()?;
