@@ -123,7 +123,7 @@ scene("a flood leaves the page bounded, and a reader's place alone", async ({ ga
   const bob = await game.telnet("Bob");
   for (let count = 1; count <= 2100; count++) bob.send(count % 30 ? `:counts ${count}` : "roll 1d6");
   await alice.shows(".result:first-child .number", ["Roll 70"]);
-  assert.equal(await alice.find("#transcript p").count(), 2000);
+  await eventually(async () => assert.equal(await alice.find("#transcript p").count(), 2000));
   assert.equal(await alice.find(".result").count(), 50);
 
   const gap = () => alice.find("#transcript").evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight);

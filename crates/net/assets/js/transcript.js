@@ -34,20 +34,28 @@ export function scrollToEnd() {
 /** @param {Element} entry */
 const linesIn = (entry) => entry.querySelectorAll("p").length;
 
+/** Removes the oldest entries. That moves the view upward, which must not be taken for the reader's doing. */
+function trim() {
+  while (lineCount > MAX_LINES && transcript.firstElementChild && transcript.childElementCount > 1) {
+    lineCount -= linesIn(transcript.firstElementChild);
+    transcript.firstElementChild.remove();
+    lastTop = 0;
+  }
+}
+
 /** @param {HTMLElement} entry */
 function add(entry) {
   transcript.append(entry);
   lineCount += linesIn(entry);
-  while (lineCount > MAX_LINES && transcript.firstElementChild && transcript.firstElementChild !== entry) {
-    lineCount -= linesIn(transcript.firstElementChild);
-    transcript.firstElementChild.remove();
-  }
+  // A tab in the background gets no frames.
+  if (lineCount > 2 * MAX_LINES) trim();
   latest.hidden = isFollowing;
   if (isScrollDue) return;
   // Once a frame, as each scroll lays the page out.
   isScrollDue = true;
   requestAnimationFrame(() => {
     isScrollDue = false;
+    trim();
     if (isFollowing) scrollToEnd();
   });
 }
