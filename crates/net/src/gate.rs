@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
+use dicehall_world::network_of;
 use governor::clock::DefaultClock;
 use governor::state::keyed::HashMapStateStore;
 use governor::{Quota, RateLimiter};
@@ -65,7 +66,7 @@ impl Gate {
     }
 
     pub fn share(self: &Arc<Self>, address: IpAddr) -> Result<Share, Refusal> {
-        let key = household(address);
+        let key = network_of(address);
         let mut counts = lock(&self.counts);
         if counts.by_address.get(&key) >= Some(&self.max_per_address) {
             return Err(Refusal::TooMany);
@@ -97,21 +98,13 @@ impl Drop for Share {
     }
 }
 
-/// One IPv6 customer has a whole /64, so that counts as one address.
-fn household(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        v4 => v4,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn an_ipv6_block_is_one_address_and_a_mapped_one_is_ipv4() {
-        let of = |text: &str| household(text.parse().unwrap());
+        let of = |text: &str| network_of(text.parse().unwrap());
         assert_eq!(of("2001:db8:0:1::1"), of("2001:db8:0:1:ffff::2"));
         assert_ne!(of("2001:db8:0:1::1"), of("2001:db8:0:2::1"));
         assert_eq!(of("::ffff:192.0.2.1"), of("192.0.2.1"));

@@ -64,8 +64,8 @@ impl Doorkeeper {
     }
 }
 
-/// One IPv6 customer has a whole /64.
-pub(crate) fn network_of(address: IpAddr) -> IpAddr {
+/// What limits count as one address: an IPv6 customer has a whole /64.
+pub fn network_of(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

@@ -36,6 +36,7 @@ pub mod words;
 mod world;
 
 pub use context::Context;
+pub use doorkeeper::network_of;
 pub use guard::clean;
 pub use jobs::{Answer, Job, JobId, Lane, Pace, Work};
 pub use message::{Data, Kind, Line, Message, Screen, Span, Style};
