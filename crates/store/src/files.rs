@@ -1,6 +1,6 @@
 //! The database's files: who may open them, and whether their names still lead to them.
 
-use std::fs::{Metadata, OpenOptions};
+use std::fs::OpenOptions;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -58,28 +58,51 @@ pub struct OpenFile {
     identity: (u64, u64),
 }
 
+/// What has become of an open file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    InPlace,
+    Empty,
+    /// Its name leads to another file, or to none.
+    Displaced,
+}
+
 impl OpenFile {
     pub fn at(path: PathBuf) -> io::Result<Self> {
-        let identity = identity(&path.metadata()?);
+        let (identity, _) = identity_and_size(&path)?;
         Ok(Self { path, identity })
     }
 
-    pub fn is_in_place(&self) -> bool {
-        match self.path.metadata() {
-            Ok(file) => identity(&file) == self.identity,
-            Err(error) => !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
+    pub fn state(&self) -> State {
+        match identity_and_size(&self.path).map_err(|error| error.kind()) {
+            Ok((identity, _)) if identity != self.identity => State::Displaced,
+            Ok((_, 0)) => State::Empty,
+            Err(ErrorKind::NotFound | ErrorKind::NotADirectory) => State::Displaced,
+            _ => State::InPlace,
         }
     }
 }
 
 #[cfg(unix)]
-fn identity(file: &Metadata) -> (u64, u64) {
+fn identity_and_size(path: &Path) -> io::Result<((u64, u64), u64)> {
     use std::os::unix::fs::MetadataExt;
-    (file.dev(), file.ino())
+    // This asks for no times. Once a file's have been read, Linux stamps its next write anew, and
+    // the next sync then has to write its inode too. Kernels before 4.11 lack the call.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, StatxFlags, makedev, statx};
+        let wanted = StatxFlags::INO | StatxFlags::SIZE;
+        if let Ok(file) = statx(CWD, path, AtFlags::empty(), wanted) {
+            let device = makedev(file.stx_dev_major, file.stx_dev_minor);
+            return Ok(((device, file.stx_ino), file.stx_size));
+        }
+    }
+    let file = path.metadata()?;
+    Ok(((file.dev(), file.ino()), file.len()))
 }
 
 /// Windows lets nobody move or replace a file that SQLite has open.
 #[cfg(not(unix))]
-fn identity(_: &Metadata) -> (u64, u64) {
-    (0, 0)
+fn identity_and_size(path: &Path) -> io::Result<((u64, u64), u64)> {
+    Ok(((0, 0), path.metadata()?.len()))
 }

@@ -11,7 +11,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection};
 
 use crate::checkpoint::{Checkpointer, MAX_LOG_PAGES};
-use crate::files::{self, OpenFile, beside};
+use crate::files::{self, OpenFile, State, beside};
 use crate::lock::ServerLock;
 use crate::{Error, Reader, backup, inspect, sql, transaction, upgrade};
 
@@ -170,26 +170,26 @@ impl Store {
         if let Some(lock) = &mut self.lock {
             lock.renew(&self.path);
         }
-        let is_emptied = self.path.metadata().is_ok_and(|file| file.len() == 0);
-        let displaced = self
-            .files
-            .iter()
-            .find(|file| is_emptied || !file.is_in_place());
-        let Some(file) = displaced.map(|file| file.path.clone()) else {
+        // Only the database itself is never empty.
+        let is_lost = |file: &&OpenFile| match file.state() {
+            State::Empty => file.path == self.path,
+            state => state == State::Displaced,
+        };
+        let Some(file) = self.files.iter().find(is_lost).map(|it| it.path.clone()) else {
             self.rescue = None;
             return Ok(());
         };
         let rescue = match self.rescue.take() {
             Some(rescue) => rescue,
-            None => self.rescue(is_emptied).await,
+            None => self.rescue().await,
         };
         self.rescue = Some(rescue.clone());
         Err(Error::Displaced { file, rescue })
     }
 
     /// This connection can still read what has been deleted, but only until it closes.
-    async fn rescue(&mut self, is_emptied: bool) -> String {
-        if !is_emptied {
+    async fn rescue(&mut self) -> String {
+        if !self.path.metadata().is_ok_and(|file| file.len() == 0) {
             // So that a database that was moved is whole without the log that it left behind.
             let checkpoint = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)");
             let _ = checkpoint.execute(&mut self.connection).await;

@@ -13,8 +13,8 @@ use crate::process::own_thread_cpu;
 
 const COMMAND: &[u8] = b"roll 3d6+12\r\n";
 const RESULT: &[u8] = b"[Roll 12345] Pabc rolls 3d6+12: [3, 2, 4]+12 = 21\r\n";
-/// About what a commit adds to the log: eight pages.
-static COMMIT: [u8; 8 * 4096] = [1; 8 * 4096];
+/// The least that a commit of rolls adds to the log: a page each of the record, its index and the history.
+static COMMIT: [u8; 3 * 4096] = [1; 3 * 4096];
 /// The log is written over and over, as SQLite's is.
 const COMMITS_IN_LOG: usize = 128;
 
@@ -22,6 +22,8 @@ const COMMITS_IN_LOG: usize = 128;
 #[derive(Default)]
 pub struct Floor {
     pub syncs: Timings,
+    /// From a player's line to their result.
+    pub waits: Timings,
     rolls: usize,
     cpu: Duration,
 }
@@ -47,16 +49,19 @@ impl Floor {
         let (all_sent, rounds) = mpsc::channel();
         let playing = std::thread::spawn(move || {
             let (began, mut results) = (Instant::now(), RESULT.repeat(players));
+            let (mut sent, mut waits) = (Vec::new(), Timings::default());
             while began.elapsed() < length {
-                clients
-                    .iter_mut()
-                    .try_for_each(|client| client.write_all(COMMAND))?;
+                for client in &mut clients {
+                    sent.push(Instant::now());
+                    client.write_all(COMMAND)?;
+                }
                 all_sent.send(())?;
-                clients
-                    .iter_mut()
-                    .try_for_each(|client| client.read_exact(&mut results))?;
+                for (client, sent) in clients.iter_mut().zip(sent.drain(..)) {
+                    client.read_exact(&mut results)?;
+                    waits.add(sent.elapsed());
+                }
             }
-            anyhow::Ok(())
+            anyhow::Ok(waits)
         });
         let (before, results, mut line) =
             (own_thread_cpu()?, RESULT.repeat(players), COMMAND.to_vec());
@@ -79,9 +84,10 @@ impl Floor {
             self.rolls += players;
         }
         self.cpu += own_thread_cpu()? - before;
-        playing
-            .join()
-            .map_err(|_| anyhow!("the players panicked"))?
+        let played = playing.join();
+        self.waits
+            .merge(played.map_err(|_| anyhow!("the players panicked"))??);
+        Ok(())
     }
 }
 

@@ -184,12 +184,14 @@ pub async fn run(binary: &Path, args: Args) -> Result<()> {
         "Write and sync, p50, ms",
         "p99, ms",
         "Slowest, ms",
+        "A roll with no game, p99, ms",
     ]);
     for (players, sockets, synced) in &floors {
         let [p50, p99, slowest] = [50, 99, 100].map(|percent| synced.syncs.percentile(percent));
+        let wait = synced.waits.percentile(99);
         figures::row(
             &format!("{players} players"),
-            &[sockets.cpu_us(), synced.cpu_us(), p50, p99, slowest],
+            &[sockets.cpu_us(), synced.cpu_us(), p50, p99, slowest, wait],
         );
     }
     figures::comparisons("Measure", "Dicehall", "Peer or floor");
