@@ -117,6 +117,13 @@ fn shown(criterion: &mut Criterion) {
                 roll.expect("a roll").report().to_string()
             });
         });
+        let specs = parse(text, &book, &limits).expect("a valid spec");
+        group.bench_function("dicehall, already parsed", |bench| {
+            bench.iter(|| {
+                let roll = Roller::new(&mut rng, &limits).roll(black_box(&specs[0]));
+                roll.expect("a roll").report().to_string()
+            });
+        });
         group.bench_function("tyche", |bench| {
             bench.iter(|| {
                 let expr: Expr = black_box(for_tyche).parse().expect("a valid spec");

@@ -25,7 +25,7 @@ impl Macro {
     pub(crate) fn new(name: &str, body: &str) -> Self {
         let body = printable(body).trim().to_owned();
         let folded = folded(&body).into_owned();
-        let mut lexer = Lexer::new(&folded, &folded);
+        let mut lexer = Lexer::new(&folded);
         let mut tokens = Vec::new();
         let end = loop {
             match lexer.token() {

@@ -3,31 +3,38 @@
 use crate::number::Number;
 
 impl Number {
-    /// Lends the text that it displays as.
-    #[inline]
-    pub(crate) fn with_text<T>(self, then: impl FnOnce(&str) -> T) -> T {
-        match self.as_whole() {
-            Some(whole) => then(itoa::Buffer::new().format(whole)),
-            None => then(&self.to_string()),
+    /// Adds the text that it displays as.
+    #[inline(always)]
+    pub fn write_to(self, text: &mut String) {
+        match self.as_whole().map(u64::try_from) {
+            Some(Ok(whole)) => push_digits(text, whole),
+            _ => self.write_in_full(text),
         }
     }
 
-    /// Adds the text that it displays as.
-    #[inline]
-    pub fn write_to(self, text: &mut String) {
-        self.with_text(|digits| push_short(text, digits));
+    #[inline(never)]
+    fn write_in_full(self, text: &mut String) {
+        match self.as_whole() {
+            Some(whole) => text.push_str(itoa::Buffer::new().format(whole)),
+            None => text.push_str(&self.to_string()),
+        }
     }
 }
 
-/// Most of what a roll shows is a byte or two, for which a call to `memcpy` is slow.
-#[inline]
-pub(crate) fn push_short(text: &mut String, short: &str) {
-    match *short.as_bytes() {
-        [only @ 0..128] => text.push(only.into()),
-        [first @ 0..128, second @ 0..128] => {
-            text.push(first.into());
-            text.push(second.into());
-        }
-        _ => text.push_str(short),
+/// Most of what a roll shows is a digit or two, for which a call to `memcpy` is slow.
+#[inline(always)]
+pub(crate) fn push_digits(text: &mut String, whole: u64) {
+    if whole >= 100 {
+        return push_long(text, whole);
     }
+    let digit = |value: u64| char::from(b'0' + (value % 10) as u8);
+    if whole >= 10 {
+        text.push(digit(whole / 10));
+    }
+    text.push(digit(whole));
+}
+
+#[inline(never)]
+fn push_long(text: &mut String, whole: u64) {
+    text.push_str(itoa::Buffer::new().format(whole));
 }

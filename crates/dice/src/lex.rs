@@ -1,5 +1,7 @@
 //! Text to tokens. Nothing here fails, since any text may turn out to be a label.
 
+use std::ops::ControlFlow;
+
 use crate::error::Span;
 use crate::number::{MAX_DECIMALS, MathError, Number};
 use crate::text::{continues_word, is_misleading, starts_word};
@@ -118,74 +120,86 @@ fn decimal(text: &str) -> Option<Result<Number, MathError>> {
     Some(Number::ratio(numer, 10_i128.pow(places)))
 }
 
-/// Reads folded text, and gives positions in the text as typed.
+/// Reads folded text.
 pub(crate) struct Lexer<'a> {
-    rest: &'a str,
-    /// The text as typed, if folding changed it.
-    typed: Option<std::str::Chars<'a>>,
+    text: &'a str,
     offset: usize,
-    /// `%` means something only after a word that ends in `d`.
-    after_d: bool,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(folded: &'a str, typed: &'a str) -> Self {
-        let typed = (folded.len() != typed.len()).then(|| typed.chars());
+    pub fn new(folded: &'a str) -> Self {
         Self {
-            rest: folded,
-            typed,
+            text: folded,
             offset: 0,
-            after_d: false,
         }
     }
 
     /// The next token. Stop at [`Kind::End`].
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Token<'a> {
-        let mut gap = Gap::default();
-        loop {
-            let mut chars = self.rest.chars();
-            let Some(first) = chars.next() else {
-                return self.cut(Kind::End, 0, gap);
-            };
-            if let Some((kind, bytes)) = classify(first, chars.next(), self.rest) {
-                return self.cut(kind, bytes, gap);
+        let (mut start, mut gap) = (self.offset, Gap::default());
+        let (kind, bytes) = loop {
+            match self.text.as_bytes().get(start..).unwrap_or_default() {
+                [] => break (Kind::End, 0),
+                [b' ', ..] => (gap.space, start) = (true, start + 1),
+                [b'+', ..] => break (Kind::Plus, 1),
+                digits @ [b'0'..=b'9', ..] => break (Kind::Number, number_length(digits)),
+                [b'a'..=b'z', ..] => break (Kind::Word, word_length(&self.text[start..])),
+                _ => match self.symbol(start, &mut gap) {
+                    ControlFlow::Break(token) => break token,
+                    ControlFlow::Continue(bytes) => start += bytes,
+                },
             }
-            match first {
-                '%' if self.after_d && !gap.parts() => return self.cut(Kind::Percent, 1, gap),
-                ',' => gap.comma = true,
-                ';' => (gap.comma, gap.semicolon) = (true, true),
-                _ if first.is_whitespace() => gap.space = true,
-                _ if is_misleading(first) => gap.dropped = Some(first),
-                _ => gap.dropped = gap.dropped.or(Some(first)),
-            }
-            self.advance(first.len_utf8());
-        }
-    }
-
-    #[inline]
-    fn cut(&mut self, kind: Kind, bytes: usize, gap: Gap) -> Token<'a> {
-        let start = self.offset;
-        let text = self.advance(bytes);
-        self.after_d = matches!(text.as_bytes().last(), Some(b'd' | b'D'));
+        };
+        self.offset = start + bytes;
         Token {
             kind,
-            text,
+            text: &self.text[start..self.offset],
             span: Span::new(start, self.offset),
             gap,
             frame: 0,
         }
     }
 
-    #[inline]
-    fn advance(&mut self, bytes: usize) -> &'a str {
-        let (text, rest) = self.rest.split_at(bytes);
-        self.rest = rest;
-        self.offset += match &mut self.typed {
-            None => bytes,
-            Some(typed) => typed.take(text.chars().count()).map(char::len_utf8).sum(),
+    /// The token that starts here, or else the length of a character that joins the gap.
+    fn symbol(&self, start: usize, gap: &mut Gap) -> ControlFlow<(Kind, usize), usize> {
+        let rest = &self.text[start..];
+        let mut chars = rest.chars();
+        let Some(first) = chars.next() else {
+            return ControlFlow::Break((Kind::End, 0));
         };
-        text
+        if let Some(token) = classify(first, chars.next(), rest) {
+            return ControlFlow::Break(token);
+        }
+        match first {
+            // It means something only after a word that ends in `d`.
+            '%' if self.text[..self.offset].ends_with(['d', 'D']) && !gap.parts() => {
+                return ControlFlow::Break((Kind::Percent, 1));
+            }
+            ',' => gap.comma = true,
+            ';' => (gap.comma, gap.semicolon) = (true, true),
+            _ if first.is_whitespace() => gap.space = true,
+            _ if is_misleading(first) => gap.dropped = Some(first),
+            _ => gap.dropped = gap.dropped.or(Some(first)),
+        }
+        ControlFlow::Continue(first.len_utf8())
+    }
+}
+
+/// Moves spans, which are in order, from the folded text to the text as typed.
+#[cold]
+pub(crate) fn unfold<'s>(spans: impl Iterator<Item = &'s mut Span>, folded: &str, typed: &str) {
+    let starts = |text| str::char_indices(text).map(|(start, _)| start);
+    let mut places = starts(folded).zip(starts(typed)).peekable();
+    let mut moved = |offset: u32| {
+        while places
+            .next_if(|(from, _)| *from < offset as usize)
+            .is_some()
+        {}
+        places.peek().map_or(typed.len(), |(_, to)| *to)
+    };
+    for span in spans {
+        *span = Span::new(moved(span.start), moved(span.end));
     }
 }
 
@@ -194,7 +208,7 @@ impl<'a> Lexer<'a> {
 fn classify(first: char, second: Option<char>, text: &str) -> Option<(Kind, usize)> {
     let kind = match (first, second) {
         ('0'..='9', _) | ('.', Some('0'..='9')) => {
-            return Some((Kind::Number, number_length(text)));
+            return Some((Kind::Number, number_length(text.as_bytes())));
         }
         _ if starts_word(first) => return Some((Kind::Word, word_length(text))),
         ('>', Some('=')) => return Some((Kind::Compare(Comparison::AtLeast), 2)),
@@ -234,18 +248,20 @@ fn classify(first: char, second: Option<char>, text: &str) -> Option<(Kind, usiz
     Some((kind, first.len_utf8()))
 }
 
-fn number_length(text: &str) -> usize {
+#[inline(always)]
+fn number_length(text: &[u8]) -> usize {
     let digits = |from: usize| {
-        let rest = text.as_bytes().get(from..).unwrap_or_default();
+        let rest = text.get(from..).unwrap_or_default();
         rest.iter().take_while(|byte| byte.is_ascii_digit()).count()
     };
     let whole = digits(0);
-    match text.as_bytes().get(whole) {
+    match text.get(whole) {
         Some(b'.') if digits(whole + 1) > 0 => whole + 1 + digits(whole + 1),
         _ => whole,
     }
 }
 
+#[inline(always)]
 fn word_length(text: &str) -> usize {
     let ascii = text.bytes().take_while(u8::is_ascii_alphabetic).count();
     match text.as_bytes().get(ascii) {

@@ -216,7 +216,11 @@ impl Number {
     }
 
     /// How many digits follow the point, if the number can be typed as a decimal.
+    #[inline]
     pub(crate) fn decimals(self) -> Option<u32> {
+        if self.denom == 1 {
+            return Some(0);
+        }
         (0..=MAX_DECIMALS).find(|places| 10_i64.pow(*places) % self.denom == 0)
     }
 }

@@ -333,17 +333,27 @@ impl Display for Die {
 
 impl Display for Modifier {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let letter = |end: &End| if *end == End::Lowest { 'l' } else { 'h' };
+        self.write_to(f)
+    }
+}
+
+impl Modifier {
+    pub(crate) fn write_to(&self, f: &mut impl Write) -> fmt::Result {
+        let mut selection = |verb, end: &End, count: &u64| {
+            f.write_char(verb)?;
+            f.write_char(if *end == End::Lowest { 'l' } else { 'h' })?;
+            f.write_str(itoa::Buffer::new().format(*count))
+        };
         match self {
-            Self::Keep(end, count) => write!(f, "k{}{count}", letter(end)),
-            Self::Drop(end, count) => write!(f, "d{}{count}", letter(end)),
+            Self::Keep(end, count) => selection('k', end, count),
+            Self::Drop(end, count) => selection('d', end, count),
             Self::Explode { style, on } => {
                 f.write_str(match style {
                     Explosion::Plain => "!",
                     Explosion::Compound => "!!",
                     Explosion::Penetrate => "!p",
                 })?;
-                on.iter().try_for_each(|on| on.fmt(f))
+                on.iter().try_for_each(|on| write!(f, "{on}"))
             }
             Self::Reroll { on, once } => on
                 .iter()

@@ -282,17 +282,22 @@ impl ShownDie {
         !self.marks.has(Marks::DROPPED.and(Marks::REROLLED))
     }
 
-    pub(crate) fn text(&self) -> String {
+    fn text(&self) -> String {
+        let mut text = String::with_capacity(8);
+        self.write_to(&mut text);
+        text
+    }
+
+    pub(crate) fn write_to(&self, text: &mut String) {
         let (before, after) = match self.marks {
             Marks::NATURAL_HIGH | Marks::NATURAL_LOW => ("nat ", ""),
             _ if self.is_live() => ("", ""),
             _ => ("(", ")"),
         };
-        let mut text = String::with_capacity(8);
         text.push_str(before);
-        self.value.write_to(&mut text);
+        self.value.write_to(text);
         text.extend(self.marks.each_symbol());
-        text + after
+        text.push_str(after);
     }
 
     /// What it adds to its pool's total.

@@ -340,7 +340,7 @@ impl<'a> Parser<'a> {
 
     /// The body's tokens, with each `>` that pulls made a `$1`.
     pub(super) fn body(&self, definition: &'a Macro) -> Vec<Token<'a>> {
-        let mut lexer = Lexer::new(definition.folded(), definition.folded());
+        let mut lexer = Lexer::new(definition.folded());
         let mut tokens: Vec<Token<'a>> = Vec::with_capacity(8);
         let mut token = lexer.token();
         while token.kind != Kind::End {

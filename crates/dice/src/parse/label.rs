@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::words::{Meaning, modifier_named};
 use super::{Parser, Within};
 use crate::error::{Error, Result, Span};
@@ -43,7 +45,7 @@ pub(super) enum Stop {
 /// The unmarked words of the spec being parsed that label the whole roll.
 #[derive(Default)]
 pub(super) struct RollLabel {
-    pub parts: Vec<String>,
+    pub parts: SmallVec<[String; 1]>,
     /// Where they stand in the line, to be left out of the spec's source.
     pub spans: Vec<Span>,
     /// Some end the spec, and so label the specs before it that have no label.
@@ -213,6 +215,7 @@ impl Parser<'_> {
         let separator = |c: char| c.is_whitespace() || matches!(fold(c), ',' | ';' | ':');
         let pieces = pieces
             .iter()
+            .filter(|piece| !piece.is_empty())
             .map(|piece| printable(piece.trim_matches(separator)).into_owned())
             .filter(|piece| !piece.is_empty());
         self.label.parts.extend(pieces);

@@ -145,6 +145,9 @@ impl Parser<'_> {
 
     /// The spec as typed, without the words that label the roll.
     fn source(&mut self, span: Span) -> String {
+        if self.label.spans.is_empty() && self.advantage.is_none() {
+            return printable(self.typed(span)).into_owned();
+        }
         let (mut source, mut start) = (String::with_capacity(span.range().len()), span.start);
         for label in self.label.spans.drain(..) {
             let before = self.line.get(start as usize..label.start as usize);
@@ -181,19 +184,18 @@ impl Parser<'_> {
 
     /// Adds the label after `# ` to every spec. One that is left with none takes its macro's.
     fn finish_labels(&self, specs: &mut [Spec]) {
-        let mut marked = self.typed(self.end.span).chars();
-        marked.next();
-        let marked = printable(if self.end.text.is_empty() {
-            ""
-        } else {
-            marked.as_str()
+        let marked = (!self.end.text.is_empty()).then(|| {
+            let mut marked = self.typed(self.end.span).chars();
+            marked.next();
+            printable(marked.as_str())
         });
+        let marked = marked.as_deref().map_or("", str::trim);
         for spec in specs {
-            if marked.trim().is_empty() && spec.remarks.is_none() {
+            if marked.is_empty() && spec.remarks.is_none() {
                 continue;
             }
             let remarks = remarks(spec);
-            remarks.label = match (remarks.label.take(), marked.trim()) {
+            remarks.label = match (remarks.label.take(), marked) {
                 (own, "") => own.or(remarks.macro_label.take()),
                 (Some(own), marked) => Some(format!("{own}, {marked}")),
                 (None, marked) => Some(marked.to_owned()),

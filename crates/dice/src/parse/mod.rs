@@ -17,11 +17,12 @@ mod modifiers;
 mod plain;
 mod pool;
 mod sum;
+mod term;
 mod validate;
 mod value;
 mod words;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
@@ -30,9 +31,9 @@ pub(crate) use self::count::could_go_either_way;
 pub use self::line::parse;
 pub(crate) use self::validate::{check_macro, names_used, parse_faces, values_pulled, word_faces};
 pub(crate) use self::words::leading_modifier;
-use crate::book::{Book, Macro};
+use crate::book::{Book, Found, Macro};
 use crate::error::{Error, Limit, Result, Span};
-use crate::lex::{Gap, Kind, Lexer, Token};
+use crate::lex::{Gap, Kind, Lexer, Token, unfold};
 use crate::limits::Limits;
 use crate::number::Number;
 use crate::spec::{Note, NoteKind, Remarks};
@@ -46,6 +47,19 @@ const NAMED_USES: usize = 16;
 struct Term {
     node: Node,
     shape: Shape,
+}
+
+impl Term {
+    #[inline]
+    fn negated(self) -> Self {
+        let drawn_anew = self.shape.takes_modifiers() || self.shape == Shape::Unit;
+        let shape = if drawn_anew {
+            Shape::Unit
+        } else {
+            Shape::Other
+        };
+        shape.of(self.node.negated())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,7 +137,7 @@ struct Parser<'a> {
     limits: &'a Limits,
     line: &'a str,
     /// The tokens to come, the next one last, so that a macro's body can be pushed.
-    tokens: SmallVec<[Token<'a>; 16]>,
+    tokens: Vec<Token<'a>>,
     end: Token<'a>,
     /// How far into the line the tokens taken so far reach.
     reached: u32,
@@ -132,7 +146,7 @@ struct Parser<'a> {
     /// The deepest level in the term being parsed. Chained dice add to it from the outside.
     deepest: usize,
     scope: Scope,
-    frames: Vec<Frame<'a>>,
+    frames: SmallVec<[Frame<'a>; 2]>,
     /// Each held bracket's value, if it is constant.
     held: Vec<Option<Number>>,
     /// The held brackets that are rolled, and that no spec has bound yet.
@@ -156,6 +170,7 @@ struct Parser<'a> {
     line_remarks: Option<Box<Remarks>>,
     /// Whether each macro that has been asked about rolls dice.
     with_dice: RefCell<BTreeMap<&'a str, bool>>,
+    last_lookup: Cell<(&'a str, Option<Found<'a, Macro>>)>,
 }
 
 impl<'a> Parser<'a> {
@@ -165,7 +180,7 @@ impl<'a> Parser<'a> {
             book,
             limits,
             line,
-            tokens: SmallVec::new(),
+            tokens: Vec::with_capacity(16),
             end: Token {
                 kind: Kind::End,
                 text: "",
@@ -178,7 +193,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             deepest: 0,
             scope: Scope::new(Within::Line),
-            frames: Vec::new(),
+            frames: SmallVec::new(),
             held: Vec::new(),
             unbound: Vec::new(),
             named: Vec::new(),
@@ -192,21 +207,25 @@ impl<'a> Parser<'a> {
             after_line_macro: usize::MAX,
             line_remarks: None,
             with_dice: RefCell::default(),
+            last_lookup: Cell::new(("", None)),
         }
     }
 
     /// Takes in the line's tokens, from its folded text.
     fn read(&mut self, folded: &'a str) -> Result<()> {
-        let mut lexer = Lexer::new(folded, self.line);
-        loop {
-            let token = lexer.token();
-            if token.kind == Kind::End {
-                self.end = token;
-                self.tokens.reverse();
-                return self.spend(self.tokens.len(), Span::new(0, self.line.len()));
+        let mut lexer = Lexer::new(folded);
+        self.end = loop {
+            match lexer.token() {
+                end if end.kind == Kind::End => break end,
+                token => self.tokens.push(token),
             }
-            self.tokens.push(token);
+        };
+        if folded.len() != self.line.len() {
+            let tokens = self.tokens.iter_mut().chain([&mut self.end]);
+            unfold(tokens.map(|token| &mut token.span), folded, self.line);
         }
+        self.tokens.reverse();
+        self.spend(self.tokens.len(), Span::new(0, self.line.len()))
     }
 
     #[inline]

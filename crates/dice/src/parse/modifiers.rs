@@ -61,7 +61,7 @@ impl<'a> Parser<'a> {
         }
         let (name, bytes) = leading_modifier(word.text)?;
         if bytes < word.text.len()
-            && (self.book.find_macro(word.text).is_some() || !self.only_modifiers(word.text, next))
+            && (self.macro_named(word.text).is_some() || !self.only_modifiers(word.text, next))
         {
             return None;
         }

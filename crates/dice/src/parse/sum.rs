@@ -94,7 +94,7 @@ impl Parser<'_> {
     }
 
     fn list(&mut self) -> Result<Term> {
-        let mut first = self.signed(Self::product)?;
+        let mut first = self.term()?;
         if self.list_ends_after(&mut first.node)? {
             return Ok(first);
         }
@@ -104,7 +104,7 @@ impl Parser<'_> {
         loop {
             self.note_joint(shape);
             let semicolon = self.peek().gap.semicolon && self.scope.within == Within::Line;
-            let mut term = self.signed(Self::product)?;
+            let mut term = self.term()?;
             if semicolon && term.node.has_dice() {
                 self.note(NoteKind::OtherRoller, || {
                     "What `;` parts was added up; put a space after it for separate rolls.".into()
@@ -120,11 +120,17 @@ impl Parser<'_> {
     }
 
     /// Takes any words after the term, and tells whether its list stops there.
-    #[inline]
+    #[inline(always)]
     fn list_ends_after(&mut self, last: &mut Node) -> Result<bool> {
-        if self.peek().kind == Kind::End {
-            return Ok(true);
+        let next = self.peek();
+        match next.kind {
+            Kind::End => Ok(true),
+            Kind::Plus | Kind::Minus if !next.gap.parts() => Ok(false),
+            _ => self.list_ends_after_words(last),
         }
+    }
+
+    fn list_ends_after_words(&mut self, last: &mut Node) -> Result<bool> {
         self.refuse_doubtful_joint(last)?;
         if self.label_at(0) {
             self.take_words(last)?;
@@ -148,16 +154,17 @@ impl Parser<'_> {
     }
 
     /// Notes a term that joins the list in a way that may surprise.
+    #[inline(always)]
     fn note_joint(&mut self, before: Shape) {
         let token = *self.peek();
         if token.is_sign() {
-            let dice = usize::from(self.ahead(1).is_number()) + 1;
             let lopsided =
                 token.gap.space && !self.ahead(1).gap.space && self.scope.within == Within::Line;
-            if lopsided
-                && (dice == 1 || self.ahead(dice).gap.touches())
-                && self.die_at(dice).is_some()
-            {
+            if !lopsided {
+                return;
+            }
+            let dice = usize::from(self.ahead(1).is_number()) + 1;
+            if (dice == 1 || self.ahead(dice).gap.touches()) && self.die_at(dice).is_some() {
                 self.note(NoteKind::OneRoll, || {
                     format!("The `{}` and the dice after it were read as one roll with what came before; put a comma before the space for two.", token.text)
                 });
@@ -210,14 +217,15 @@ impl Parser<'_> {
             return operand(self);
         }
         self.scope.alone = false;
-        let term = operand(self)?;
-        let drawn_anew = term.shape.takes_modifiers() || term.shape == Shape::Unit;
-        Ok(if drawn_anew {
-            Shape::Unit
-        } else {
-            Shape::Other
+        Ok(operand(self)?.negated())
+    }
+
+    #[inline(always)]
+    fn term(&mut self) -> Result<Term> {
+        match self.plain_term() {
+            Some(term) => Ok(term),
+            None => self.signed(Self::product),
         }
-        .of(term.node.negated()))
     }
 
     fn product(&mut self) -> Result<Term> {
@@ -338,6 +346,7 @@ impl Parser<'_> {
     }
 }
 
+#[inline(always)]
 fn append(parts: &mut Vec<Node>, node: Node) {
     match node {
         Node::List(inner) => parts.extend(inner),

@@ -96,6 +96,7 @@ pub(super) fn modifier_named(word: &str) -> Option<Name> {
         .map(|(name, _)| name)
 }
 
+#[inline(always)]
 fn after_prefix<'t>(word: &'t str, prefix: &str) -> Option<&'t str> {
     let (start, rest) = word.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix).then_some(rest)
@@ -136,34 +137,43 @@ impl<'a> Parser<'a> {
     }
 
     /// The meaning of a word, given the token after it.
-    pub(super) fn meaning(&self, word: &str, next: &Token<'a>) -> Meaning<'a> {
+    pub(super) fn meaning(&self, word: &'a str, next: &Token<'a>) -> Meaning<'a> {
         if word.len() > MAX_NAME_BYTES {
             return Meaning::Unknown;
         }
         if let Some(meaning) = self.whole_word(word, next) {
             return meaning;
         }
-        if let Some(dice) = self.dice_word(word, next) {
-            return Meaning::Dice(dice);
-        }
-        self.operator_word(word, next).unwrap_or(Meaning::Unknown)
+        let meaning = match word.as_bytes().first() {
+            Some(b'd' | b'D') => self.dice_word(word, next).map(Meaning::Dice),
+            _ => self.operator_word(word, next),
+        };
+        meaning.unwrap_or(Meaning::Unknown)
     }
 
-    fn whole_word(&self, word: &str, next: &Token<'a>) -> Option<Meaning<'a>> {
-        let found = self.book.find_macro(word).map(Meaning::Macro);
-        let called = next.is_paren();
-        match Callee::named(word) {
-            Some(callee)
-                if called && (next.gap.touches() || found.is_none() && !next.gap.parts()) =>
-            {
-                Some(Meaning::Call(callee))
-            }
-            _ => found,
+    #[inline]
+    fn whole_word(&self, word: &'a str, next: &Token<'a>) -> Option<Meaning<'a>> {
+        let found = self.macro_named(word).map(Meaning::Macro);
+        let called =
+            next.is_paren() && (next.gap.touches() || found.is_none() && !next.gap.parts());
+        if called && let Some(callee) = Callee::named(word) {
+            return Some(Meaning::Call(callee));
         }
+        found
+    }
+
+    /// Each level of the parser asks about the same word in turn, so the last answer is kept.
+    #[inline]
+    pub(super) fn macro_named(&self, word: &'a str) -> Option<Found<'a, Macro>> {
+        if !std::ptr::eq(self.last_lookup.get().0, word) {
+            self.last_lookup.set((word, self.book.find_macro(word)));
+        }
+        self.last_lookup.get().1
     }
 
     /// `x` or `vs`, alone or run together with the value after it.
-    fn operator_word(&self, word: &str, next: &Token<'a>) -> Option<Meaning<'a>> {
+    #[inline]
+    fn operator_word(&self, word: &'a str, next: &Token<'a>) -> Option<Meaning<'a>> {
         let (meaning, rest) = match after_prefix(word, "x") {
             Some(rest) => (Meaning::Times, rest),
             None => (Meaning::Versus, after_prefix(word, "vs")?),
@@ -176,7 +186,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `d` and the longest die name that leaves only modifiers.
-    fn dice_word(&self, word: &str, next: &Token<'a>) -> Option<DiceWord<'a>> {
+    fn dice_word(&self, word: &'a str, next: &Token<'a>) -> Option<DiceWord<'a>> {
         let letters = after_prefix(word, "d")?;
         (0..=letters.len()).rev().find_map(|bytes| {
             let (name, rest) = letters.split_at_checked(bytes)?;
@@ -196,7 +206,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether these letters can all follow a pool: modifiers, and at the end perhaps `x`, `vs` or `d1`.
-    pub(super) fn only_modifiers(&self, mut letters: &str, next: &Token<'a>) -> bool {
+    pub(super) fn only_modifiers(&self, mut letters: &'a str, next: &Token<'a>) -> bool {
         let has_number = next.is_number()
             || next.is_paren()
             || matches!(next.kind, Kind::Compare(_) | Kind::Minus | Kind::Pull(_));

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::observer::{Finished, Observer, PoolKind, Rolled, Working};
 use super::pool::is_counted;
-use crate::digits::push_short;
+use crate::digits::push_digits;
 use crate::number::Number;
 use crate::report::{Check, Marks, Piece, Report, ShownDie, ShownPool, Style, Tally};
 use crate::spec::Spec;
@@ -34,28 +34,41 @@ struct Capped {
 impl Capped {
     #[inline(always)]
     fn push(&mut self, text: &str, style: Style) {
-        if self.room == 0 || text.is_empty() {
+        if !text.is_empty() {
+            self.push_with(text.starts_with('-'), style, |to| to.push_str(text));
+        }
+    }
+
+    #[inline(always)]
+    fn push_number(&mut self, value: Number) {
+        self.push_with(value.is_negative(), Style::Plain, |to| value.write_to(to));
+    }
+
+    #[inline(always)]
+    fn push_with(&mut self, negative: bool, style: Style, write: impl FnOnce(&mut String)) {
+        if self.room == 0 {
             return;
         }
-        if std::mem::take(&mut self.plus_waits) && !text.starts_with('-') {
+        if std::mem::take(&mut self.plus_waits) && !negative {
             self.text.push('+');
         }
-        self.room = self.room.saturating_sub(text.len() + 1);
-        if self.room == 0 {
-            return self.text.push_str(" ...");
-        }
         let start = self.text.len();
-        push_short(&mut self.text, text);
-        if style != Style::Plain {
+        write(&mut self.text);
+        self.room = self.room.saturating_sub(self.text.len() - start + 1);
+        if self.room == 0 {
+            self.cut_at(start);
+        } else if style != Style::Plain {
             self.styled.push((start..self.text.len(), style));
         }
     }
 
-    #[inline]
-    fn push_number(&mut self, value: Number) {
-        value.with_text(|digits| self.push(digits, Style::Plain));
+    #[cold]
+    fn cut_at(&mut self, end: usize) {
+        self.text.truncate(end);
+        self.text.push_str(" ...");
     }
 
+    #[inline]
     fn into_pieces(mut self) -> Vec<Piece> {
         let mut pieces = Vec::with_capacity(2 * self.styled.len() + 1);
         let mut add = |text: String, style| {
@@ -69,7 +82,9 @@ impl Capped {
             done = bytes.end;
             add(self.text[bytes].to_owned(), style);
         }
-        self.text.drain(..done);
+        if done > 0 {
+            self.text.drain(..done);
+        }
         add(self.text, Style::Plain);
         pieces
     }
@@ -98,6 +113,7 @@ pub(super) struct Seen {
 }
 
 impl Recorder {
+    #[inline]
     pub fn new(shown_dice: usize) -> Self {
         let text = || Capped {
             room: shown_dice
@@ -121,6 +137,7 @@ impl Recorder {
         }
     }
 
+    #[inline]
     pub fn finish(self, spec: &Spec, total: Number, check: Option<Check>) -> Report {
         Report {
             total,
@@ -156,7 +173,9 @@ impl Recorder {
             }
             match die.marks {
                 Marks::NONE => self.shown.push_number(die.value),
-                _ => self.shown.push(&die.text(), die.style()),
+                _ => self
+                    .shown
+                    .push_with(false, die.style(), |to| die.write_to(to)),
             }
         }
         if seen.more > 0 {
@@ -203,7 +222,7 @@ impl Observer for Recorder {
     }
 
     fn number(&mut self, value: Number) {
-        value.with_text(|digits| self.text(digits));
+        self.write(|open| open.push_number(value));
     }
 
     fn plus(&mut self) {
@@ -222,11 +241,10 @@ impl Observer for Recorder {
 
     fn drawn(&mut self, die: &Die, faces: &[u64]) {
         let Some(sides) = die.sides() else { return };
-        if self.tally.len() < TALLIED_KINDS && self.tally.iter().all(|tally| tally.sides != sides) {
-            self.tally.push(Tally::new(sides));
-        }
         if let Some(tally) = self.tally.iter_mut().find(|tally| tally.sides == sides) {
             tally.add(faces);
+        } else if self.tally.len() < TALLIED_KINDS {
+            self.tally.push_mut(Tally::new(sides)).add(faces);
         }
     }
 
@@ -247,8 +265,8 @@ impl Observer for Recorder {
         } else {
             None
         };
-        let sides = die.and_then(Die::sides);
-        if sides == Some(20) && seen.more == 0 && !is_counted(finished.modifiers) {
+        let (sides, counted) = (die.and_then(Die::sides), is_counted(finished.modifiers));
+        if sides == Some(20) && seen.more == 0 && !counted {
             mark_natural(&mut seen.dice);
         }
         if self.hidden == 0 && self.shown.room > 0 {
@@ -261,7 +279,7 @@ impl Observer for Recorder {
             }
             total => self.calc.push_number(total),
         }
-        if self.counted.is_none() {
+        if counted && self.counted.is_none() {
             self.counted = count_words(finished.modifiers, sides.is_some());
         }
         if self.pools.len() >= self.pool_room {
@@ -272,7 +290,7 @@ impl Observer for Recorder {
             name: pool_name(&finished),
             sides,
             group: matches!(finished.kind, PoolKind::Group),
-            counted: is_counted(finished.modifiers),
+            counted,
             dice: seen.dice,
             more: seen.more,
             total: finished.total,
@@ -313,17 +331,15 @@ fn count_words(modifiers: &[Modifier], whole_faces: bool) -> Option<String> {
 }
 
 fn pool_name(finished: &Finished<'_>) -> String {
-    let (mut name, mut digits) = (String::with_capacity(16), itoa::Buffer::new());
+    let mut name = String::with_capacity(16);
     if let Some(count) = finished.count {
-        push_short(&mut name, digits.format(count));
+        push_digits(&mut name, count);
     }
     // Writing to a string cannot fail.
     let _ = match finished.kind {
         PoolKind::Dice(die) => match (die.name(), die.sides()) {
             (Some(own), _) => write!(name, "d{own}"),
-            (None, Some(sides)) => name
-                .write_char('d')
-                .map(|()| push_short(&mut name, digits.format(sides))),
+            (None, Some(sides)) => name.write_char('d').map(|()| push_digits(&mut name, sides)),
             _ if die.runs().nth(8).is_some() => write!(name, "@[...]"),
             _ => write!(name, "@[{die}]"),
         },
@@ -333,7 +349,7 @@ fn pool_name(finished: &Finished<'_>) -> String {
     let _ = finished
         .modifiers
         .iter()
-        .try_for_each(|modifier| write!(name, "{modifier}"));
+        .try_for_each(|modifier| modifier.write_to(&mut name));
     if name.len() > NAME_CHARS {
         shortened(&name, NAME_CHARS).into_owned()
     } else {

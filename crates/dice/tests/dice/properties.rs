@@ -59,6 +59,27 @@ fn plain_sum() -> impl Strategy<Value = String> {
     })
 }
 
+/// Plain terms among whatever may follow them. A `~` ends each of their numbers.
+fn plain_terms() -> impl Strategy<Value = String> {
+    let terms = vec![
+        "3~",
+        "d6~",
+        "4~d6~",
+        "1~D20~",
+        "2~ d6~",
+        "-2~d4~",
+        "fire",
+        "(2~d6~-1~)",
+    ];
+    let after = "+|-| + | - | +|, |,-| |*|_|@|!|>=| vs |^+|kh| kh | s| stealth | adv | twice | best |[a]| # a ";
+    let after: Vec<_> = after.split('|').collect();
+    let term =
+        (select(terms.clone()), select(after)).prop_map(|(term, after)| [term, after].concat());
+    let last = prop::option::of(select(terms));
+    (prop::collection::vec(term, 1..3), last)
+        .prop_map(|(terms, last)| terms.concat() + last.unwrap_or_default())
+}
+
 /// Mostly well-formed specs.
 fn spec_text() -> impl Strategy<Value = String> {
     let leaf = prop_oneof![
@@ -215,6 +236,20 @@ proptest! {
     fn the_shortcut_agrees_with_the_full_parser(text in plain_sum()) {
         let read = |text: &str| parsed(text).iter().map(|spec| format!("{spec:?}")).collect::<Vec<_>>();
         prop_assert_eq!(read(&text), read(&format!("{text} ")));
+    }
+
+    /// A number with a point sends a term through every level of the parser.
+    #[test]
+    fn plain_terms_agree_with_the_rest_of_the_parser(text in plain_terms()) {
+        let read = |point| -> Vec<_> {
+            let line = text.replace('~', point);
+            let facts = |spec: &Spec| {
+                let notes: Vec<_> = spec.notes().iter().map(|note| note.kind).collect();
+                (spec.tree().clone(), spec.label().map(|label| label.replace(".0", "")), notes)
+            };
+            parsed(&line).iter().map(facts).collect()
+        };
+        prop_assert_eq!(read(""), read(".0"));
     }
 
     #[test]
