@@ -9,7 +9,7 @@ fn numbers(text: &str) -> Vec<u32> {
 
 /// Every page of a log, oldest first. `start` is all that goes before the page's number.
 fn whole_log(player: &mut Client, start: &str) -> Vec<u32> {
-    let pages = (1..=40).rev();
+    let pages = (1..=80).rev();
     pages
         .flat_map(|page| numbers(&player.ask(&format!("roll {start}{page}"))))
         .collect()
@@ -21,9 +21,9 @@ fn logs_and_stats_span_filed_and_unfiled_rolls() {
     let (mut alice, mut bob) = (game.player("Alice"), game.player("Bob"));
     let mut bobs = Vec::new();
     for turn in 0..10 {
-        alice.ask("roll #repeat:40 1d6");
+        alice.ask("roll #repeat:80 1d6");
         bob.heard();
-        bobs.extend(numbers(&bob.ask("roll #repeat:17 1d8")));
+        bobs.extend(numbers(&bob.ask("roll #repeat:37 1d8")));
         if turn == 4 {
             game.crash_and_restart();
             (alice, bob) = (game.login("Alice"), game.login("Bob"));
@@ -33,15 +33,15 @@ fn logs_and_stats_span_filed_and_unfiled_rolls() {
     let filed = game.query("SELECT count(*) FROM filed_rolls");
     assert_eq!(filed, game.query("SELECT last FROM filing"));
     assert!(
-        (256..570).contains(&filed[0].parse::<u32>().unwrap()),
+        (900..1170).contains(&filed[0].parse::<u32>().unwrap()),
         "{filed:?}"
     );
 
-    assert_eq!(bobs.len(), 170);
+    assert_eq!(bobs.len(), 370);
     assert_eq!(whole_log(&mut alice, "#log:Bob,"), bobs);
-    assert_eq!(whole_log(&mut alice, "#log:"), Vec::from_iter(1..=570));
-    has(&bob.ask("roll #stats"), "d8: 170 rolled");
-    has(&alice.ask("roll #stats"), "d6: 400 rolled");
+    assert_eq!(whole_log(&mut alice, "#log:"), Vec::from_iter(1..=1170));
+    has(&bob.ask("roll #stats"), "d8: 370 rolled");
+    has(&alice.ask("roll #stats"), "d6: 800 rolled");
 }
 
 #[test]
@@ -67,8 +67,24 @@ fn filing_shows_private_rolls_to_nobody_new() {
             assert_eq!(numbers(&player.ask("roll #log:Alice")), alices);
         }
         carol.ask("home");
-        for _ in 0..3 {
+        for _ in 0..10 {
             carol.ask("roll #repeat:100 1");
         }
+    }
+}
+
+#[test]
+fn rolls_in_many_places_are_filed_sooner() {
+    let game = Game::start();
+    let mut alice = game.player("Alice");
+    for room in 1..=64 {
+        assert_eq!(game.query("SELECT last FROM filing"), ["0"]);
+        alice.ask(&format!("@dig Den{room}\r\n@teleport Den{room}"));
+        alice.ask("roll 1d6");
+    }
+    assert_eq!(game.query("SELECT last FROM filing"), ["63"]);
+    for room in [1, 63, 64] {
+        alice.ask(&format!("@teleport Den{room}"));
+        assert_eq!(numbers(&alice.ask("roll #log:Alice")), [room]);
     }
 }

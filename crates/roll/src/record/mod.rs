@@ -4,6 +4,7 @@ mod asks;
 mod audience;
 mod entry;
 mod export;
+mod filing;
 mod log;
 pub(crate) mod queries;
 mod rerolls;

@@ -10,16 +10,12 @@ use dicehall_world::{
 
 use super::audience::Audience;
 use super::entry::{Entry, Sight};
+use super::filing::Filing;
 use super::rerolls::Rerolls;
 use super::rules::StoredRules;
 use super::tries::Tries;
 use crate::proof::{Owner, Seals};
 use crate::result::Throw;
-
-/// Enough to share pages well, and few enough to search without an index.
-const FILED_TOGETHER: i64 = 256;
-/// Adds the rolls of all earlier rounds to `filed_rolls`.
-const FILE_ROLLS: &str = "UPDATE filing SET last = (SELECT coalesce(max(number), 0) FROM rolls)";
 
 /// The room in which a command was typed. Its results fall there, even if the roller has moved on.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +43,7 @@ pub(crate) struct Record {
     pub last_public: i64,
     /// By viewer and roller.
     hidden_counts: HashMap<(PlayerId, PlayerId), i64>,
+    filing: Filing,
     tries: Tries,
     pub rerolls: Rerolls,
     rules: StoredRules,
@@ -129,10 +126,8 @@ impl Record {
     ) -> i64 {
         self.rules.keep(game, &mut throw);
         self.last_public += 1;
-        if self.last_public % FILED_TOGETHER == 0 {
-            game.save(FILE_ROLLS, Vec::new());
-        }
         let (number, at) = (self.last_public, game.stamp());
+        self.filing.note_roll(game, number, player, location.room);
         let roller = game.name_of(player).to_owned();
         let has_left = game
             .player(player)
