@@ -1,7 +1,7 @@
 //! A macro, and what is worked out once about the shape of its body.
 
 use crate::error::Span;
-use crate::lex::{Kind, Lexer, Token};
+use crate::lex::{Kind, Token, tokenize};
 use crate::text::{folded, printable};
 use crate::tree::Comparison;
 
@@ -25,14 +25,7 @@ impl Macro {
     pub(crate) fn new(name: &str, body: &str) -> Self {
         let body = printable(body).trim().to_owned();
         let folded = folded(&body).into_owned();
-        let mut lexer = Lexer::new(&folded);
-        let mut tokens = Vec::new();
-        let end = loop {
-            match lexer.token() {
-                end if end.kind == Kind::End => break end,
-                token => tokens.push(token),
-            }
-        };
+        let (tokens, end) = tokenize(&folded);
         // Folding keeps the number of characters, so the label can be taken as it was typed.
         let before_label = folded.chars().count() - end.text.chars().count() + 1;
         let label: String = body.chars().skip(before_label).collect();

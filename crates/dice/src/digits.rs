@@ -15,7 +15,7 @@ impl Number {
     #[inline(never)]
     fn write_in_full(self, text: &mut String) {
         match self.as_whole() {
-            Some(whole) => text.push_str(itoa::Buffer::new().format(whole)),
+            Some(whole) => push_long(text, whole),
             None => text.push_str(&self.to_string()),
         }
     }
@@ -35,6 +35,6 @@ pub(crate) fn push_digits(text: &mut String, whole: u64) {
 }
 
 #[inline(never)]
-fn push_long(text: &mut String, whole: u64) {
+fn push_long(text: &mut String, whole: impl itoa::Integer) {
     text.push_str(itoa::Buffer::new().format(whole));
 }

@@ -186,6 +186,18 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// The tokens of folded text, and its [`Kind::End`].
+#[inline]
+pub(crate) fn tokenize(folded: &str) -> (Vec<Token<'_>>, Token<'_>) {
+    let (mut lexer, mut tokens) = (Lexer::new(folded), Vec::with_capacity(16));
+    loop {
+        match lexer.token() {
+            end if end.kind == Kind::End => return (tokens, end),
+            token => tokens.push(token),
+        }
+    }
+}
+
 /// Moves spans, which are in order, from the folded text to the text as typed.
 #[cold]
 pub(crate) fn unfold<'s>(spans: impl Iterator<Item = &'s mut Span>, folded: &str, typed: &str) {
@@ -203,11 +215,11 @@ pub(crate) fn unfold<'s>(spans: impl Iterator<Item = &'s mut Span>, folded: &str
     }
 }
 
-/// The token at the start of `text`, and its length.
+/// The token at the start of `text`, and its length. [`Lexer::token`] takes `+` and digits itself.
 #[inline]
 fn classify(first: char, second: Option<char>, text: &str) -> Option<(Kind, usize)> {
     let kind = match (first, second) {
-        ('0'..='9', _) | ('.', Some('0'..='9')) => {
+        ('.', Some('0'..='9')) => {
             return Some((Kind::Number, number_length(text.as_bytes())));
         }
         _ if starts_word(first) => return Some((Kind::Word, word_length(text))),
@@ -224,7 +236,6 @@ fn classify(first: char, second: Option<char>, text: &str) -> Option<(Kind, usiz
         ('#', next) if next.is_none_or(char::is_whitespace) => {
             return Some((Kind::End, text.len()));
         }
-        ('+', _) => Kind::Plus,
         ('-', _) => Kind::Minus,
         ('*', _) => Kind::Operator(Operator::Times),
         ('/', _) => Kind::Operator(Operator::Over),

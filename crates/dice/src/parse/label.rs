@@ -215,7 +215,6 @@ impl Parser<'_> {
         let separator = |c: char| c.is_whitespace() || matches!(fold(c), ',' | ';' | ':');
         let pieces = pieces
             .iter()
-            .filter(|piece| !piece.is_empty())
             .map(|piece| printable(piece.trim_matches(separator)).into_owned())
             .filter(|piece| !piece.is_empty());
         self.label.parts.extend(pieces);

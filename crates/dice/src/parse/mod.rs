@@ -33,7 +33,7 @@ pub(crate) use self::validate::{check_macro, names_used, parse_faces, values_pul
 pub(crate) use self::words::leading_modifier;
 use crate::book::{Book, Found, Macro};
 use crate::error::{Error, Limit, Result, Span};
-use crate::lex::{Gap, Kind, Lexer, Token, unfold};
+use crate::lex::{Gap, Kind, Token, tokenize, unfold};
 use crate::limits::Limits;
 use crate::number::Number;
 use crate::spec::{Note, NoteKind, Remarks};
@@ -180,7 +180,7 @@ impl<'a> Parser<'a> {
             book,
             limits,
             line,
-            tokens: Vec::with_capacity(16),
+            tokens: Vec::new(),
             end: Token {
                 kind: Kind::End,
                 text: "",
@@ -213,13 +213,7 @@ impl<'a> Parser<'a> {
 
     /// Takes in the line's tokens, from its folded text.
     fn read(&mut self, folded: &'a str) -> Result<()> {
-        let mut lexer = Lexer::new(folded);
-        self.end = loop {
-            match lexer.token() {
-                end if end.kind == Kind::End => break end,
-                token => self.tokens.push(token),
-            }
-        };
+        (self.tokens, self.end) = tokenize(folded);
         if folded.len() != self.line.len() {
             let tokens = self.tokens.iter_mut().chain([&mut self.end]);
             unfold(tokens.map(|token| &mut token.span), folded, self.line);

@@ -68,7 +68,7 @@ fn term(rest: &mut &[u8]) -> Option<Node> {
 
 /// Takes a number that has no leading zero, which could make it a die's name.
 #[inline(always)]
-fn number(rest: &mut &[u8]) -> Option<u64> {
+pub(super) fn number(rest: &mut &[u8]) -> Option<u64> {
     let [b'1'..=b'9', ..] = *rest else {
         return None;
     };

@@ -2,13 +2,10 @@
 //! skip the levels between a list and a value, and must come out as they would from those.
 
 use super::words::Meaning;
-use super::{Parser, Shape, Term};
+use super::{Parser, Shape, Term, plain};
 use crate::lex::{Kind, Token};
 use crate::number::Number;
 use crate::tree::{Count, Die, Faces, Node, Pool};
-
-/// So many digits cannot overflow.
-const MAX_DIGITS: usize = 18;
 
 impl Parser<'_> {
     #[inline(always)]
@@ -27,7 +24,7 @@ impl Parser<'_> {
             None => None,
         };
         let left = rest.len();
-        if !self.term_ends_at(self.tokens.len() - left) {
+        if count.or(sides).is_none() || !self.term_ends_at(self.tokens.len() - left) {
             return None;
         }
         let number = |value: u64| Number::clamped(value.cast_signed());
@@ -54,7 +51,7 @@ impl Parser<'_> {
     fn term_ends_at(&self, place: usize) -> bool {
         match self.ahead(place).kind {
             Kind::End | Kind::Plus | Kind::Minus | Kind::Close(_) => true,
-            Kind::Word if place > 0 => {
+            Kind::Word => {
                 matches!(self.meaning_at(place), Meaning::Unknown)
                     && self.modifier_at(place, false).is_none()
             }
@@ -72,16 +69,8 @@ fn take<T>(tokens: &mut &[Token], read: impl FnOnce(&Token) -> Option<T>) -> Opt
     Some(value)
 }
 
-/// A leading zero could make a number a die's name.
 #[inline(always)]
 fn whole_number(token: &Token) -> Option<u64> {
-    let digits = token.text.as_bytes();
-    if token.kind != Kind::Number || digits.len() > MAX_DIGITS || digits.first() == Some(&b'0') {
-        return None;
-    }
-    digits.iter().try_fold(0, |value, digit| {
-        digit
-            .is_ascii_digit()
-            .then(|| value * 10 + u64::from(digit - b'0'))
-    })
+    let mut digits = token.text.as_bytes();
+    plain::number(&mut digits).filter(|_| token.kind == Kind::Number && digits.is_empty())
 }

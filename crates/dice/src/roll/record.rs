@@ -163,8 +163,7 @@ impl Recorder {
         }
     }
 
-    fn show_pool(&mut self, seen: &Seen, finished: &Finished<'_>) {
-        let counted = is_counted(finished.modifiers);
+    fn show_pool(&mut self, seen: &Seen, finished: &Finished<'_>, counted: bool) {
         self.shown.push("[", Style::Plain);
         self.shown.text.reserve(4 * seen.dice.len());
         for (index, die) in seen.dice.iter().enumerate() {
@@ -270,7 +269,7 @@ impl Observer for Recorder {
             mark_natural(&mut seen.dice);
         }
         if self.hidden == 0 && self.shown.room > 0 {
-            self.show_pool(&seen, &finished);
+            self.show_pool(&seen, &finished, counted);
         }
         match finished.total {
             _ if self.workings > 0 => {}
