@@ -134,6 +134,20 @@ scene("two players who stay signed in each keep their own tab", async ({ visit }
   await isOut(alice);
 });
 
+scene("a roll from before a rename is still its player's to reveal", async ({ game, join }) => {
+  const alice = await join("Alice");
+  const bob = await game.wizard("Bob");
+  await alice.type("roll #hide 1d20");
+  await alice.button("Reveal").waitFor();
+  bob.send("@rename Alice=Alys");
+  await alice.isIn("Alys");
+  await alice.page.reload();
+  await alice.isIn("Alys");
+  await alice.button("Reveal").click();
+  await bob.sees(/reveals a hidden roll/);
+  await alice.button("Revealed").waitFor();
+});
+
 scene("the page follows a time zone and a new name", async ({ game, join }) => {
   const alice = await join("Alice", { locale: "en-GB", timezoneId: "Europe/London" });
   const bob = await game.wizard("Bob");

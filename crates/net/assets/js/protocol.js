@@ -60,7 +60,7 @@
  *   "Game.Moved": null,
  *   "Game.Had": number,
  *   "Game.Paste": { open: boolean },
- *   "Account.Welcome": { name: string, at: number, timezone: string },
+ *   "Account.Welcome": { name: string, former_names: string[], at: number, timezone: string },
  *   "Account.Changed": { name: string, timezone: string },
  *   "Account.Token": { token: string, id: string, expires: number },
  *   "Account.Revoked": { token: string },

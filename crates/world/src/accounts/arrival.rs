@@ -61,7 +61,10 @@ impl World {
         if let Some(open) = self.sessions.get_mut(&session) {
             open.welcomed = Some(at);
         }
-        let body = json!({ "name": name, "at": at, "timezone": zone.name() });
+        let former = self.state.former_names.get(&player).into_iter().flatten();
+        let former = Vec::from_iter(former.map(|(_, name)| name));
+        let body =
+            json!({ "name": name, "former_names": former, "at": at, "timezone": zone.name() });
         self.send_data(vec![session], "Account.Welcome", |_| body);
         if others.is_empty() {
             self.note_last_seen(player, ONGOING);

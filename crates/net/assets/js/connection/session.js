@@ -26,6 +26,8 @@ let link = null;
 /** @type {Pass | null} */
 let pass = null;
 let name = "";
+/** @type {string[]} */
+let formerNames = [];
 let replay = new Replay(0);
 /**
  * Names the last connection, which the game may not know to be dead.
@@ -52,7 +54,7 @@ function enter(next, reason = "") {
 function leave(reason = "", isChosen = false) {
   dropPass(pass);
   emit("forget", { name, isChosen });
-  [pass, asked, name, welcomedAt, replay] = [null, null, "", undefined, new Replay(0)];
+  [pass, asked, name, formerNames, welcomedAt, replay] = [null, null, "", [], undefined, new Replay(0)];
   enter("out", reason);
 }
 
@@ -103,7 +105,7 @@ function receive(message) {
 on("Account.Welcome", async (welcome) => {
   if (!link) return;
   if (!pass) replay = new Replay(welcome.at);
-  [name, welcomedAt, complaint] = [welcome.name, welcome.at, ""];
+  [name, formerNames, welcomedAt, complaint] = [welcome.name, welcome.former_names, welcome.at, ""];
   link.signedIn = true;
   replay.begin();
   const caughtUp = link.ask([{ package: "Dice.Profile" }]);
@@ -121,6 +123,7 @@ on("Account.Token", ({ token, id, expires }) => {
 });
 
 on("Account.Changed", (account) => {
+  if (account.name !== name) formerNames.push(name);
   name = account.name;
   emit("renamed", name);
 });
@@ -192,6 +195,12 @@ signOuts.addEventListener("message", ({ data }) => data === name && signOut());
 export const isOnline = () => state === "in";
 
 export const playerName = () => name;
+
+/**
+ * Rolls and talk keep the name that they were made under, which nobody else can take.
+ * @param {string | null | undefined} who
+ */
+export const isMe = (who) => [name, ...formerNames].some((own) => own === who);
 
 /**
  * As {@link Link.ask}. While offline it sends nothing, and gives null.

@@ -1,6 +1,6 @@
 // One roll as a card. Its figures and words are the server's, as in the transcript.
 
-import { playerName } from "../connection/session.js";
+import { isMe } from "../connection/session.js";
 import { html } from "../dom.js";
 import { setWords } from "../text.js";
 import { clock } from "../time.js";
@@ -18,7 +18,7 @@ const FIGURE_AND_REMARK = /^(-?[\d./]+)(?:,? (.*))?$/;
 const ONE_LIST = /^\[[^[\]]*\]$/;
 
 /** @param {Roll} roll */
-export const isMine = (roll) => roll.roller === playerName();
+export const isMine = (roll) => isMe(roll.roller);
 
 /** @type {Part} */
 const drawHeading = ({ roller, character, spec, target }) =>

@@ -1,6 +1,6 @@
 // Reveal and Push, which a roll takes once. Later rolls say when it has, so a reload knows too.
 
-import { playerName } from "../connection/session.js";
+import { isMe } from "../connection/session.js";
 import { firstClick, makeButton, part } from "../dom.js";
 import { on } from "../events.js";
 import { tap } from "./tap.js";
@@ -40,9 +40,9 @@ export function drawOnce(action, { id }, title) {
 }
 
 on("Dice.Roll", ({ roller, hidden, revealed, rerolled }) => {
-  const [isMine, before] = [roller === playerName(), done.size];
+  const [isMine, before] = [isMe(roller), done.size];
   if (revealed && isMine) done.add(`reveal h${revealed.number}`);
-  if (revealed?.by === playerName()) done.add(`reveal ${roller}/${revealed.number}`);
+  if (revealed && isMe(revealed.by)) done.add(`reveal ${roller}/${revealed.number}`);
   if (rerolled?.push && isMine && !revealed) done.add(`push ${hidden ? "h" : ""}${rerolled.of}`);
   if (done.size > before) table.querySelectorAll("[data-once]").forEach(show);
 });

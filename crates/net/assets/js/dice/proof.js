@@ -2,7 +2,7 @@
 
 import { dataIn } from "../connection/link.js";
 import { run, submit } from "../connection/outbox.js";
-import { isOnline, playerName } from "../connection/session.js";
+import { isMe, isOnline } from "../connection/session.js";
 import { button, html, makeButton } from "../dom.js";
 import { advise, clearFault, showFaultIn } from "./fault.js";
 import { isHiding } from "./hide.js";
@@ -48,7 +48,7 @@ async function fetchProof(roll, wanted) {
  * @param {Roll} roll
  */
 export function drawProof(roll) {
-  if (roll.hidden && (roll.blind || roll.roller !== playerName())) return null;
+  if (roll.hidden && (roll.blind || !isMe(roll.roller))) return null;
   const shown = html("div", { class: "proof", role: "status" });
   /**
    * @param {"receipt" | "link"} wanted

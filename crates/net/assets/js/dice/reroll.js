@@ -1,6 +1,6 @@
 // Changing a roll from its card: choosing dice to roll again, and spending points on it.
 
-import { playerName } from "../connection/session.js";
+import { isMe } from "../connection/session.js";
 import { firstClick, html, makeButton, part } from "../dom.js";
 import { on } from "../events.js";
 import { advise } from "./fault.js";
@@ -70,7 +70,7 @@ function unpick(pick) {
  */
 export function drawPick(drawn, { place }, roll) {
   const { roller, revealed, blind, most_rerolled: most = Infinity } = roll;
-  if (!place || roller !== playerName() || revealed || blind) return drawn;
+  if (!place || !isMe(roller) || revealed || blind) return drawn;
   const choose = () => {
     if (pick.ariaDisabled) return;
     if (pick.ariaPressed === "true") return unpick(pick);
@@ -98,7 +98,7 @@ export function drawReroll({ id }) {
 /** @param {Roll} roll */
 export function drawSpend(roll) {
   const { id, roller, revealed, blind, spend } = roll;
-  if (!spend || roller !== playerName() || revealed || blind) return null;
+  if (!spend || !isMe(roller) || revealed || blind) return null;
   const points = html("input", { type: "number", min: 1, required: "", placeholder: "pts", "aria-label": `Points of ${spend}` });
   const button = offer(html("button", {}, `Spend ${spend}`), roll);
   const form = html("form", { class: "spend" }, points, button);
@@ -112,7 +112,7 @@ export function drawSpend(roll) {
 }
 
 on("Dice.Roll", ({ roller, hidden, revealed, rerolled }) => {
-  if (roller !== playerName() || revealed || !rerolled) return;
+  if (!isMe(roller) || revealed || !rerolled) return;
   changed.add(`${hidden ? "h" : ""}${rerolled.of}`);
   if (changed.size > REMEMBERED) changed.delete(changed.keys().next().value ?? "");
   refreshOffers();
