@@ -292,6 +292,26 @@ fn with_no_game_master_whoever_added_a_monster_strikes_with_it() {
 }
 
 #[test]
+fn a_roll_is_made_again_at_another_target_however_the_first_was_typed() {
+    let game = Game::start();
+    let [mut gwen, _alice, _bob] = den(&game);
+    gwen.ask("init add 2 Orc=1 hp=9 ac=1\r\ninit add Ogre=2 hp=9 ac=1");
+    expect(
+        &mut gwen,
+        &[
+            ("roll #at:Orc 2 dnd 1 attack damage=1", "at Orc 2"),
+            ("roll #at:Troll 1d6", "Nobody named"),
+            ("roll #again", "rolls dnd 1 attack damage=1 at Orc 2"),
+            (
+                "roll #again #at:Ogre",
+                "rolls dnd 1 attack damage=1 at Ogre",
+            ),
+        ],
+    );
+    lacks(&gwen.ask("roll #history"), "Troll");
+}
+
+#[test]
 fn a_monsters_value_follows_one_that_is_rolled_with_it() {
     let game = Game::start();
     let [mut gwen, _alice, _bob] = den(&game);

@@ -24,6 +24,7 @@ impl CombatPlugin {
         let (room, me, fight) = (game.here().id, game.me().id, self.fight_here(game)?);
         let names = Names::of(game, fight);
         let places = read_targets(&names, &mut request)?;
+        let entry = request.modifiers.entry(&request.text);
         let targets = || places.iter().map(|it| &fight[*it]);
         let sees_all = is_master(game) || targets().all(|it| controls(game, room, me, it));
         if !sees_all && (request.action != Action::Roll || request.modifiers.is_hidden()) {
@@ -75,6 +76,7 @@ impl CombatPlugin {
             ..Order::new(&request.text, macros)
         });
         dicehall_roll::roll(self, game, orders.collect(), move |plugin, game, rolls| {
+            dicehall_roll::remember(game, entry)?;
             let effects = rolls.iter().flat_map(|roll| {
                 let effects = roll
                     .effects
@@ -101,10 +103,11 @@ impl CombatPlugin {
 }
 
 /// An option's value ends at a space, so the 2 of `#at:Goblin 2 sword` comes as part of the spec.
+/// The request is left as `#at:Goblin2 sword`.
 fn read_targets(names: &Names, request: &mut Request) -> Outcome<Vec<Place>> {
     let list = request.modifiers.get(Modifier::At).unwrap_or_default();
     let (mut found, mut longer, mut rest) = (names.targets(list), list.to_owned(), &*request.text);
-    let mut spec = rest;
+    let (mut named, mut spec) = (list.to_owned(), rest);
     for _ in 0..4 {
         let (word, after) = first_word(rest);
         (longer, rest) = (format!("{longer} {word}"), after);
@@ -113,17 +116,20 @@ fn read_targets(names: &Names, request: &mut Request) -> Outcome<Vec<Place>> {
             (Ok(_), Ok(_)) => {
                 let joined = longer.replace(' ', "");
                 return Err(format!(
-                    "That could be at {} or at {}. Write #at:{joined}, or put #at last.",
+                    "That could be at {} or at {}. For the first, put the spec in parentheses. For the second, write #at:{joined}.",
                     quoted(list),
                     quoted(&longer)
                 )
                 .into());
             }
-            (Ok(places), Err(_)) => (found, spec) = (Ok(places), after),
+            (Ok(places), Err(_)) => {
+                (found, named, spec) = (Ok(places), longer.replace(' ', ""), after)
+            }
             (Err(_), _) => {}
         }
     }
     request.text = spec.to_owned();
+    request.modifiers.set(Modifier::At, &named);
     found
 }
 

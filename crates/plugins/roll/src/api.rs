@@ -157,6 +157,14 @@ pub fn answer(game: &mut Context, request: Request) -> Outcome {
     })
 }
 
+/// Adds a roll to the player's history, for `#again`.
+pub fn remember(game: &mut Context, entry: String) -> Outcome {
+    lend(game, |roll, game| {
+        commands::rolling::remember(roll, game, entry);
+        Ok(())
+    })
+}
+
 /// A copy, which is empty if there is no such sheet. `character` is empty for the player's own.
 /// It is for the caller to keep it from those who may not read it.
 pub fn sheet(game: &mut Context, player: PlayerId, character: &str) -> Sheet {

@@ -26,7 +26,7 @@ use dicehall_world::{
 };
 
 pub use crate::api::{
-    Order, Seen, answer, draw, macros, roll, set_counter, sheet, shuffled, with_totals,
+    Order, Seen, answer, draw, macros, remember, roll, set_counter, sheet, shuffled, with_totals,
 };
 use crate::client::{Watchers, send_asks};
 use crate::commands::{asking, graph, history, save, transfer, tray};

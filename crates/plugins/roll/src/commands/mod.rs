@@ -16,7 +16,7 @@ mod proof;
 mod record;
 mod reroll;
 mod reveal;
-mod rolling;
+pub(crate) mod rolling;
 pub(crate) mod rooms;
 pub(crate) mod save;
 pub(crate) mod sheet;

@@ -14,13 +14,17 @@ pub(super) fn run(plugin: &mut RollPlugin, game: &mut Context, request: Request)
     if request.text.is_empty() {
         return Err("There is nothing to roll. Add a spec, such as 3d6.".into());
     }
+    // Only a fight knows where a target's name ends, so it remembers the roll itself.
+    if request.modifiers.has(Modifier::At) {
+        return roll(plugin, game, request, |_, _| ());
+    }
     let entry = request.modifiers.entry(&request.text);
     roll(plugin, game, request, |plugin, game| {
         remember(plugin, game, entry)
     })
 }
 
-pub(super) fn remember(plugin: &mut RollPlugin, game: &mut Context, entry: String) {
+pub(crate) fn remember(plugin: &mut RollPlugin, game: &mut Context, entry: String) {
     if plugin.profiles.remember(game, entry) {
         plugin.watchers.send_history(game, &plugin.profiles);
     }
