@@ -78,7 +78,8 @@ impl Roller {
             NoDice,
         );
         let mut effects = Vec::new();
-        let (mut budget, mut results) = (dice::Roller::new(&mut no_dice, limits), Vec::new());
+        let mut budget = dice::Roller::new(&mut no_dice, limits);
+        let mut results = Vec::with_capacity(specs.len());
         for round in 1..=rounds {
             results.clear();
             // A wrong face or an error in a later spec refuses the whole round.
