@@ -14,10 +14,6 @@ pub(super) fn run(plugin: &mut RollPlugin, game: &mut Context, request: Request)
     if request.text.is_empty() {
         return Err("There is nothing to roll. Add a spec, such as 3d6.".into());
     }
-    // Only a fight knows where a target's name ends, so it remembers the roll itself.
-    if request.modifiers.has(Modifier::At) {
-        return roll(plugin, game, request, |_, _| ());
-    }
     let entry = request.modifiers.entry(&request.text);
     roll(plugin, game, request, |plugin, game| {
         remember(plugin, game, entry)
@@ -30,7 +26,7 @@ pub(crate) fn remember(plugin: &mut RollPlugin, game: &mut Context, entry: Strin
     }
 }
 
-/// `then` runs if the roll is made.
+/// `then` runs if the roll is made here, which one with `#at` is not.
 pub(super) fn roll(
     plugin: &mut RollPlugin,
     game: &mut Context,
@@ -49,10 +45,9 @@ fn roll_against(
     opposed: Option<Opposed>,
     then: impl FnOnce(&mut RollPlugin, &mut Context) + 'static,
 ) -> Result {
+    // Only a fight knows where a target's name ends, so it makes the roll and remembers it.
     if request.modifiers.has(Modifier::At) {
-        plugin.profiles.onlookers.refer(game, request)?;
-        then(plugin, game);
-        return Ok(());
+        return Ok(plugin.profiles.onlookers.refer(game, request)?);
     }
     let Request {
         modifiers, text, ..
